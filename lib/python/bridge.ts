@@ -1,0 +1,86 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import type { Config } from '../config.ts';
+import { ensureEngine } from '../engines/install.ts';
+import { Failure, Rejection } from '../errors.ts';
+
+const Reply = z.union([
+  z.object({ rejection: z.string() }),
+  z.object({ failure: z.string() }),
+  z.object({ value: z.unknown() }),
+]);
+
+interface Worker {
+  process: ChildProcessWithoutNullStreams;
+  replies: AsyncIterator<string>;
+  lastWords: string;
+}
+
+export interface PythonWorkers {
+  /** Calls one of the functions that the script passed to `bridge.serve`. Aborting ends the worker that has the call. */
+  call<T>(name: string, argument: unknown, result: z.ZodType<T>, signal: AbortSignal): Promise<T>;
+  close(): Promise<void>;
+}
+
+/** Up to `size` single-threaded workers for one script, started on need and kept warm. */
+export function pythonWorkers(script: string, config: Config, size = 1): PythonWorkers {
+  const turn = pLimit(size);
+  const idle: Worker[] = [];
+
+  async function start(): Promise<Worker> {
+    const prefix = await ensureEngine('python', config);
+    const child = spawn(join(prefix, 'bin/python'), ['-s', script], {
+      // Its own process group keeps Ctrl-C from it. It ends by itself when our end of its input closes.
+      detached: true,
+      env: {
+        ...process.env,
+        PYTHONHOME: '',
+        PYTHONPATH: import.meta.dirname,
+        OMP_NUM_THREADS: '1',
+        OPENBLAS_NUM_THREADS: '1',
+      },
+    });
+    await once(child, 'spawn');
+    const worker = { process: child, replies: createInterface(child.stdout)[Symbol.asyncIterator](), lastWords: '' };
+    child.stderr.on('data', (chunk) => {
+      worker.lastWords = (worker.lastWords + chunk).slice(-1000);
+    });
+    // A worker that has died is reported when its reply does not come.
+    child.stdin.on('error', () => {});
+    return worker;
+  }
+
+  async function exchange(request: string, signal: AbortSignal): Promise<string> {
+    signal.throwIfAborted();
+    const worker = idle.pop() ?? (await start());
+    const stop = () => worker.process.kill('SIGKILL');
+    signal.addEventListener('abort', stop);
+    worker.process.stdin.write(`${request}\n`);
+    const reply = await worker.replies.next();
+    signal.removeEventListener('abort', stop);
+    if (reply.done) {
+      signal.throwIfAborted();
+      throw new Failure(
+        `A Python engine stopped without an answer. "solido doctor" checks it. ${worker.lastWords}`.trim(),
+      );
+    }
+    idle.push(worker);
+    return reply.value;
+  }
+
+  return {
+    async call(name, argument, result, signal) {
+      const reply = Reply.parse(JSON.parse(await turn(exchange, JSON.stringify({ name, argument }), signal)));
+      if ('rejection' in reply) throw new Rejection(reply.rejection);
+      if ('failure' in reply) throw new Failure(reply.failure);
+      return result.parse(reply.value);
+    },
+    async close() {
+      for (const worker of idle.splice(0)) worker.process.kill('SIGKILL');
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+export const Protocol = z.enum(['fast', 'balanced', 'precise', 'reference']);
+export type Protocol = z.infer<typeof Protocol>;
+
+export const Dispersion = z.enum(['none', 'd3bj', 'd3zero']);
+export type Dispersion = z.infer<typeof Dispersion>;
+
+const divisions = z.int().min(1).max(100);
+export const KMesh = z.tuple([divisions, divisions, divisions]);
+export type KMesh = z.infer<typeof KMesh>;
+
+export const CutoffRy = z.number().min(5).max(500);
+export const KSpacing = z.number().min(0.02).max(2);
+
+/** How to calculate. What is left out is chosen by rule, and the report gives the reason. */
+export const MethodRequest = z
+  .strictObject({
+    engine: z.enum(['dft', 'mlip']).describe('pw.x, or the machine-learned potential alone'),
+    protocol: Protocol,
+    functional: z.string().describe('PBE. Naming it turns the default dispersion correction off'),
+    dispersion: Dispersion,
+    potential: z.string().describe('auto, or the name of a machine-learned potential'),
+    preRelax: z.boolean().describe('whether the potential relaxes the structure before pw.x does'),
+    ecutwfc: CutoffRy.describe('wavefunction cutoff, Ry'),
+    ecutrho: z.number().min(20).max(6000).describe('density cutoff, Ry'),
+    kSpacing: KSpacing.describe('largest distance between k-points, 1/Å with the factor 2π'),
+    kMesh: KMesh.describe('Γ-centred mesh on the primitive cell'),
+    smearing: z.enum(['marzari-vanderbilt', 'gaussian', 'methfessel-paxton', 'fermi-dirac']),
+    degauss: z.number().positive().max(0.2).describe('smearing width, Ry'),
+    spin: z.enum(['none', 'ferromagnetic']),
+    hubbard: z.literal(false).describe('compute without the Hubbard U that this compound would usually get'),
+  })
+  .partial();
+export type MethodRequest = z.infer<typeof MethodRequest>;
+
+/** A request with its defaults filled in. */
+export const Method = MethodRequest.required({
+  engine: true,
+  protocol: true,
+  functional: true,
+  dispersion: true,
+  potential: true,
+});
+export type Method = z.infer<typeof Method>;

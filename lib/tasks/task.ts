@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+
+export const SERVICE_NAMES = ['planner', 'geometry', 'mlip', 'dft-input', 'qe-runner', 'analyzer', 'report'] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
+/** One kind of work that one service does. */
+export interface Task<Input = unknown, Output = unknown> {
+  service: ServiceName;
+  verb: string;
+  input: z.ZodType<Input>;
+  output: z.ZodType<Output>;
+  /**
+   * Set on tasks that cost enough to be recorded under their key; raise it whenever the handler's result changes.
+   * Tasks without a version run every time, so they cannot go stale.
+   */
+  version?: number;
+  /** The part of the input that decides the result, when the rest is only a hint. */
+  identity?(input: Input): unknown;
+}
+
+export const defineTask = <Input, Output>(task: Task<Input, Output>): Task<Input, Output> => task;
+
+export const nameOf = ({ service, verb }: Pick<Task, 'service' | 'verb'>): string => `${service}.${verb}`;

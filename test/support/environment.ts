@@ -1,0 +1,2 @@
+process.env.SOLIDO_OFFLINE = '1';
+delete process.env.SOLIDO_NATS_URL;
