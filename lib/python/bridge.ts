@@ -26,9 +26,12 @@ export interface PythonWorkers {
   close(): Promise<void>;
 }
 
-/** Up to `size` single-threaded workers for one script, started on need and kept warm. */
-export function pythonWorkers(script: string, config: Config, size = 1): PythonWorkers {
-  const turn = pLimit(size);
+/**
+ * Up to `size` single-threaded workers for one script, started on need and kept warm.
+ * Where starting is slow, `patienceMs` is how long a call waits for a busy worker before it gets a new one.
+ */
+export function pythonWorkers(script: string, config: Config, size = 1, patienceMs = 0): PythonWorkers {
+  const turn = pLimit(1);
   const idle: Worker[] = [];
 
   async function start(): Promise<Worker> {
@@ -57,6 +60,8 @@ export function pythonWorkers(script: string, config: Config, size = 1): PythonW
   async function exchange(request: string, signal: AbortSignal): Promise<string> {
     signal.throwIfAborted();
     const worker = idle.pop() ?? (await start());
+    if (signal.aborted) idle.push(worker);
+    signal.throwIfAborted();
     const stop = () => worker.process.kill('SIGKILL');
     signal.addEventListener('abort', stop);
     worker.process.stdin.write(`${request}\n`);
@@ -72,9 +77,19 @@ export function pythonWorkers(script: string, config: Config, size = 1): PythonW
     return reply.value;
   }
 
+  function exchangeInTurn(request: string, signal: AbortSignal): Promise<string> {
+    const impatience = setTimeout(() => {
+      turn.concurrency = Math.min(size, turn.concurrency + 1);
+    }, patienceMs);
+    return turn(() => {
+      clearTimeout(impatience);
+      return exchange(request, signal);
+    });
+  }
+
   return {
     async call(name, argument, result, signal) {
-      const reply = Reply.parse(JSON.parse(await turn(exchange, JSON.stringify({ name, argument }), signal)));
+      const reply = Reply.parse(JSON.parse(await exchangeInTurn(JSON.stringify({ name, argument }), signal)));
       if ('rejection' in reply) throw new Rejection(reply.rejection);
       if ('failure' in reply) throw new Failure(reply.failure);
       return result.parse(reply.value);
