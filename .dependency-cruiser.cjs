@@ -28,15 +28,15 @@ module.exports = {
     ),
     forbid(
       'science-imports-no-io',
-      'Nor does pure science reach the parts of lib/ that do I/O.',
+      'Nor does pure science reach the parts of lib/ that do I/O. file-store.ts is only a schema and an interface.',
       { path: pureScience },
-      { path: '^lib/(bus|engines|python|store|telemetry)/', reachable: true },
+      { path: '^lib/(bus|engines|python|store|telemetry)/', pathNot: '^lib/store/file-store\\.ts$', reachable: true },
     ),
     forbid(
       'only-planner-has-database',
       'Other services get their records through tasks.',
       { pathNot: '^(services/planner|test)/' },
-      { path: '^(node:)?sqlite$|^node_modules/(kysely|pg)/' },
+      { path: '^(node:)?sqlite$|(^|/)node_modules/(kysely|pg)/' },
     ),
     forbid('no-cycles', 'Move what both sides need into a file of its own.', {}, { circular: true }),
     forbid('no-unresolved', 'An import that is not followed escapes the other rules.', {}, { couldNotResolve: true }),

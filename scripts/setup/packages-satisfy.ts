@@ -2,21 +2,23 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-type Packages = Record<string, { version: string; dev?: boolean; optional?: boolean; devOptional?: boolean }>;
+interface Locked {
+  version: string;
+  dev?: boolean;
+  optional?: boolean;
+  devOptional?: boolean;
+}
 
 const root = join(import.meta.dirname, '../..');
+const read = (path: string) => JSON.parse(readFileSync(join(root, path), 'utf8'));
+const has = (path: string) => existsSync(join(root, path));
 
-function packagesIn(lockFile: string): Packages {
-  const path = join(root, lockFile);
-  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
+function isSatisfied([folder, locked]: [string, Locked]): boolean {
+  if (folder === '' || ((locked.dev || locked.devOptional) && process.argv[2] === 'production')) return true;
+  const manifest = join(folder, 'package.json');
+  return has(manifest) ? read(manifest).version === locked.version : Boolean(locked.optional || locked.devOptional);
 }
 
 // npm writes this record last, so an interrupted install has none.
-const present = packagesIn('node_modules/.package-lock.json');
-
-const satisfied = Object.entries(packagesIn('package-lock.json')).every(([folder, wanted]) => {
-  if (folder === '' || ((wanted.dev || wanted.devOptional) && process.argv[2] === 'production')) return true;
-  if (!present[folder]) return wanted.optional || wanted.devOptional;
-  return present[folder].version === wanted.version && existsSync(join(root, folder, 'package.json'));
-});
-process.exit(satisfied ? 0 : 1);
+const finished = has('node_modules/.package-lock.json');
+process.exit(finished && Object.entries<Locked>(read('package-lock.json').packages).every(isSatisfied) ? 0 : 1);

@@ -40,6 +40,7 @@ async function outputOf(program: string, args: string[], expected: RegExp, varia
     execFile(program, args, { cwd, env, timeout: 120_000 }, (error, stdout, stderr) => {
       const found = expected.exec(stdout)?.[0];
       if (found) return resolve(found);
+      if (error?.code === 'ENOENT') return reject(new Error(`${program} was not found`));
       const lastWords = stderr.split('\n').findLast((line) => /\w/.test(line));
       const ending = error ? `it ended with ${error.signal ?? error.code}` : 'its output is not what was expected';
       reject(new Error(`${program} does not work: ${lastWords?.trim() ?? ending}`));
