@@ -4,16 +4,29 @@
  */
 import { defined } from '../errors.ts';
 import { compositionOf } from './formula.ts';
-import { parametersOf } from './lattice.ts';
 import { operationsOf } from './moyo.ts';
+import { reducedLattice } from './neighbours.ts';
 import { type Operation, operate, wrapped } from './operations.ts';
 import type { Site, Structure } from './structure.ts';
-import { add, apply, inverse, type Mat3, multiply, norm, subtract, triple, type Vec3 } from './vector.ts';
+import {
+  add,
+  apply,
+  determinant,
+  dot,
+  inverse,
+  type Mat3,
+  multiply,
+  norm,
+  scale,
+  subtract,
+  triple,
+  type Vec3,
+} from './vector.ts';
 
-const [P432, P622] = [207, 177];
+const [P1, P622, P432] = [1, 177, 207];
 const isHexagonal = (spaceGroup: number) => spaceGroup >= 143 && spaceGroup <= 194;
 
-const rotationKey = (rotation: Mat3) => rotation.flat().reduce((key, entry) => key * 5 + Math.round(entry) + 2, 0);
+const rotationKey = (rotation: Mat3) => rotation.flat().map(Math.round).join();
 const translationKey = (translation: Vec3) =>
   translation.reduce((key, entry) => key * 24 + (((Math.round(entry * 24) % 24) + 24) % 24), 0);
 
@@ -21,9 +34,31 @@ const translationKey = (translation: Vec3) =>
 const polarAxes = (operations: Operation[]) =>
   triple((i) => operations.reduce((sum, { rotation }) => sum + rotation[i][i], 0) === operations.length);
 
+/** Rotations of a monoclinic cell's coordinates onto the shortest vectors of its ac plane, with β obtuse. */
+function monoclinicTurns(lattice: Mat3): Mat3[] {
+  const [p, b, q] = reducedLattice(lattice);
+  const vectors = [p, q, add(p, q), subtract(p, q)].flatMap((vector) => [vector, scale(vector, -1)]);
+  return vectors
+    .flatMap((a) => vectors.filter((c) => dot(a, c) < 1e-6).map((c): Mat3 => [a, b, c]))
+    .flatMap(([a, , c]): Mat3[] => [
+      [a, b, c],
+      [a, scale(b, -1), c],
+    ])
+    .filter((cell) => Math.abs(determinant(cell) / determinant(lattice) - 1) < 1e-6)
+    .map((cell) => multiply(lattice, inverse(cell)))
+    .map((turn) => triple((i) => triple((j) => Math.round(turn[i][j]))));
+}
+
+/** The changes of axes worth trying. A triclinic cell comes Niggli-reduced, and so has no others. */
+function candidateTurns(spaceGroup: number, lattice: Mat3): Mat3[] {
+  if (spaceGroup >= 3 && spaceGroup <= 15) return monoclinicTurns(lattice);
+  const group = spaceGroup <= 2 ? P1 : isHexagonal(spaceGroup) ? P622 : P432;
+  return operationsOf(group).map((each) => each.rotation);
+}
+
 /** Changes of coordinates that map the group onto itself and keep handedness, less those that the group contains. */
-function normaliserOf(spaceGroup: number, operations: Operation[]): Operation[] {
-  const translations = new Map<number, Set<number>>();
+function normaliserOf(spaceGroup: number, operations: Operation[], turns: Mat3[]): Operation[] {
+  const translations = new Map<string, Set<number>>();
   for (const { rotation, translation } of operations) {
     const key = rotationKey(rotation);
     translations.set(key, (translations.get(key) ?? new Set<number>()).add(translationKey(translation)));
@@ -33,8 +68,8 @@ function normaliserOf(spaceGroup: number, operations: Operation[]): Operation[] 
     Array.from({ length: polarAxes(operations)[axis] ? 1 : steps }, (_, step) => step / steps),
   );
   const shifts = xs.flatMap((x) => ys.flatMap((y) => zs.map((z): Vec3 => [x, y, z])));
-  const covered = new Set<number>();
-  return operationsOf(isHexagonal(spaceGroup) ? P622 : P432).flatMap(({ rotation: turn }) => {
+  const covered = new Set<string>();
+  return turns.flatMap((turn) => {
     if (covered.has(rotationKey(turn))) return [];
     for (const { rotation } of operations) covered.add(rotationKey(multiply(rotation, turn)));
     const back = inverse(turn);
@@ -62,25 +97,27 @@ export function sortedSites(sites: Site[], elements: string[]): Site[] {
   );
 }
 
-/** Among the equivalent standard cells, the one with the shortest axes first, and then the smallest coordinates. */
+/** Among the equivalent standard cells, the one with the shortest axes, in rising order, and the smallest coordinates. */
 export function inPreferredSetting(standard: Structure, spaceGroup: number, elements: string[]): Structure {
   const operations = operationsOf(spaceGroup);
   const polar = polarAxes(operations);
-  const angles = (lattice: Mat3) => Object.values(parametersOf(lattice)).slice(3);
   const composition = compositionOf(standard);
   const [rarest] = elements.toSorted((a, b) => defined(composition[a]) - defined(composition[b]));
 
   let best: { structure: Structure; rank: number[] } | undefined;
-  for (const change of normaliserOf(spaceGroup, operations)) {
+  for (const change of normaliserOf(spaceGroup, operations, candidateTurns(spaceGroup, standard.lattice))) {
     const lattice = multiply(inverse(change.rotation), standard.lattice);
-    if (compareLists(angles(lattice), angles(standard.lattice)) !== 0) continue;
     const moved = standard.sites.map((site) => ({ ...site, position: operate(change, site.position) }));
     // Along a polar axis the origin goes on an atom. The bound keeps the search linear in large cells.
     for (const anchor of moved.filter((site) => site.element === rarest).slice(0, polar.includes(true) ? 32 : 1)) {
       const origin = triple((i) => (polar[i] ? anchor.position[i] : 0));
       const shifted = moved.map((site) => ({ ...site, position: wrapped(subtract(site.position, origin)) }));
       const sites = sortedSites(shifted, elements);
-      const rank = [...lattice.map(norm), ...sites.flatMap((site) => site.position)];
+      const rank = [
+        lattice.reduce((sum, axis) => sum + norm(axis), 0),
+        ...lattice.map(norm),
+        ...sites.flatMap((site) => site.position),
+      ];
       if (!best || compareLists(rank, best.rank) < 0) best = { structure: { lattice, sites }, rank };
     }
   }

@@ -38,6 +38,37 @@ export const readMaterial = defineTask({
   output: ResolvedMaterial,
 });
 
+/** The cell as a file has it, whether or not it can be calculated. */
+export const FileDescription = z.object({
+  /** Reduced. With partial occupancies it may have fractional amounts, which are then those of the cell. */
+  formula: z.string(),
+  /** Positions in the cell. Elements that share one count once. */
+  sites: z.int(),
+  /** In Å^3. */
+  volume: z.number(),
+  /** At 0.01 Å. */
+  spaceGroup: z.int(),
+  ordered: z.boolean(),
+  /** As the file writes it, and only where it differs from the sites. */
+  declaredFormula: z.string().optional(),
+});
+export type FileDescription = z.infer<typeof FileDescription>;
+
+export const describeFile = defineTask({
+  service,
+  verb: 'info',
+  input: z.object({ attachment: Attachment }),
+  output: FileDescription,
+});
+
+/** Writes the cell as the file has it, in the format that the ending of `name` stands for. */
+export const convertFile = defineTask({
+  service,
+  verb: 'convert',
+  input: z.object({ attachment: Attachment, name: z.string() }),
+  output: z.object({ ref: FileRef, /** What the new file cannot hold, as sentences. */ notes: z.array(z.string()) }),
+});
+
 export const findSymmetry = defineTask({ service, verb: 'symmetry', input: Structure, output: SymmetrySummary });
 
 export const BandPath = z.object({

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from bridge import serve
+from bridge import Rejection, serve
 
 
 class PathRequest(TypedDict):
@@ -17,4 +17,57 @@ def band_path(request: PathRequest) -> dict[str, object]:
     return {"points": found["point_coords"], "path": found["path"]}
 
 
-serve(band_path)
+class TagRequest(TypedDict):
+    text: str
+    prefixes: list[str]
+
+
+def cif_blocks(request: TagRequest) -> list[dict[str, object]]:
+    """Each block's values for the tags with the given beginnings, unquoted. The nulls ? and . become empty."""
+    from gemmi import cif
+
+    try:
+        # Databases repeat tags and block names, so those checks are left to the caller.
+        document = cif.read_string(request["text"], check_level=0)
+    except (ValueError, RuntimeError) as error:
+        raise Rejection(str(error)) from error
+    blocks: list[dict[str, object]] = []
+    for block in document:
+        columns: list[tuple[str, list[str]]] = []
+        for item in block:
+            if item.pair:
+                columns.append((item.pair[0], [item.pair[1]]))
+            elif item.loop:
+                values, width = item.loop.values, item.loop.width()
+                columns.extend((tag, values[i::width]) for i, tag in enumerate(item.loop.tags))
+        wanted = [
+            (tag, [cif.as_string(value) for value in values])
+            for tag, values in columns
+            if tag.lower().startswith(tuple(request["prefixes"]))
+        ]
+        blocks.append({"name": block.name, "columns": wanted})
+    return blocks
+
+
+def hall_operations(symbol: str) -> list[str]:
+    import gemmi
+
+    try:
+        return [operation.triplet() for operation in gemmi.symops_from_hall(symbol)]
+    except (ValueError, RuntimeError):
+        return []
+
+
+def group_settings(name: str) -> list[dict[str, object]]:
+    """The group of a Hermann-Mauguin name or a number, with each origin choice and on either rhombohedral axes."""
+    import gemmi
+
+    group = gemmi.find_spacegroup_by_name(name)
+    return [
+        {"name": each.xhm(), "operations": [operation.triplet() for operation in each.operations()]}
+        for each in gemmi.spacegroup_table()
+        if group and each.hm == group.hm
+    ]
+
+
+serve(band_path, cif_blocks, hall_operations, group_settings)

@@ -1,0 +1,121 @@
+import { findOverlap } from '#lib/crystal/contacts.ts';
+import { latticeFrom } from '#lib/crystal/lattice.ts';
+import type { Operation } from '#lib/crystal/operations.ts';
+import type { Mat3 } from '#lib/crystal/vector.ts';
+import { Rejection } from '#lib/errors.ts';
+import { declaredReadings, formulaConflict, isOrdered } from '../contents.ts';
+import { listedAtoms } from './cif-atoms.ts';
+import { type CifBlock, cifNumber, parseBlocks } from './cif-block.ts';
+import { expand, fitsCell, listedOperations, namedGroup } from './cif-symmetry.ts';
+import type { FileStructure, Format, ReadingContext } from './file-structure.ts';
+import { checkCell } from './limits.ts';
+import { decimalOf } from './numbers.ts';
+
+function latticeOf(block: CifBlock): Mat3 {
+  function positive(tag: string, below: number): number {
+    const value = cifNumber(block.value(tag), tag);
+    if (value <= 0 || value >= below)
+      throw new Rejection(`${tag} is ${value}, which gives a cell of zero volume or none. Correct it.`);
+    return value;
+  }
+  const length = (axis: string) => positive(`_cell_length_${axis}`, Number.POSITIVE_INFINITY);
+  const angle = (name: string) => positive(`_cell_angle_${name}`, 180);
+  const lattice = latticeFrom({
+    a: length('a'),
+    b: length('b'),
+    c: length('c'),
+    alpha: angle('alpha'),
+    beta: angle('beta'),
+    gamma: angle('gamma'),
+  });
+  checkCell(lattice);
+  return lattice;
+}
+
+async function readBlock(block: CifBlock, text: string, context: ReadingContext): Promise<FileStructure> {
+  const lattice = latticeOf(block);
+  const formula = block.value('_chemical_formula_sum');
+  const declared = formula ? { formula, units: decimalOf(block.value('_cell_formula_units_z') ?? '') } : undefined;
+  const atoms = listedAtoms(block, text, declaredReadings(formula ?? '').flatMap(Object.keys));
+  if (atoms.length === 0) throw new Rejection('Every site in its atom list is empty or a dummy. Export it again.');
+  const filledBy = (operations: Operation[], ...notes: string[]): FileStructure => ({
+    lattice,
+    sites: expand(atoms, operations, lattice),
+    declared,
+    notes,
+  });
+
+  const listed = listedOperations(block);
+  const { name, settings } = await namedGroup(block, context);
+  const fitting = settings.filter((setting) => fitsCell(setting.operations, lattice));
+  if (listed.length > 0) {
+    if (!fitsCell(listed, lattice))
+      throw new Rejection(
+        'Its symmetry operations do not fit the lengths and angles of its cell. Correct one or the other.',
+      );
+    const structure = filledBy(listed);
+    const lacksAtoms = ({ operations }: { operations: Operation[] }) =>
+      operations.length > listed.length && filledBy(operations).sites.length > structure.sites.length;
+    if (fitting.length > 0 && fitting.every(lacksAtoms)) {
+      throw new Rejection(
+        `It names the space group ${name} but lists only ${listed.length} of its operations, and the two give different atoms. Complete the list, or correct the name.`,
+      );
+    }
+    return structure;
+  }
+
+  if (!name) return filledBy([], 'It states no symmetry, so its atom list was taken as complete.');
+  if (fitting.length === 0) {
+    const problem = settings.length > 0 ? 'does not fit its cell' : 'does not identify a setting';
+    throw new Rejection(
+      `It lists no symmetry operations, and the space group "${name}" ${problem}. Export it with its operations.`,
+    );
+  }
+  const candidates = fitting.map((setting) =>
+    filledBy(setting.operations, `It lists no symmetry operations, so those of ${setting.name} were used.`),
+  );
+  const isPlausible = (each: FileStructure) => !formulaConflict(each) && !(isOrdered(each) && findOverlap(each));
+  const [only, ...rivals] = candidates.length > 1 ? candidates.filter(isPlausible) : candidates;
+  if (!only || rivals.length > 0) {
+    throw new Rejection(
+      `It lists no symmetry operations, and "${name}" has two origins. Write the name as ${fitting.map((setting) => `"${setting.name}"`).join(' or ')}.`,
+    );
+  }
+  return only;
+}
+
+async function readCif(text: string, context: ReadingContext): Promise<FileStructure> {
+  if (/^[ \t]*(_space_group\S*[_.]magn|_magnetic_space_group|_atom_site_moment)/im.test(text)) {
+    throw new Rejection(
+      'Magnetic CIFs are not supported yet, since their moments would be lost. Attach a plain CIF or a POSCAR.',
+    );
+  }
+  if (/^[ \t]*(_space_group\S*[_.]ssg_|_cell_wave_vector)/im.test(text)) {
+    throw new Rejection(
+      'It describes a modulated structure, which has no periodic cell. Attach a commensurate approximant.',
+    );
+  }
+  const blocks = await parseBlocks(text, context);
+  const [block, ...others] = blocks.filter((each) => each.tags.includes('_atom_site_fract_x'));
+  if (!block) {
+    throw new Rejection(
+      'It has no atoms with fractional coordinates (_atom_site_fract_x). Export it with them, or copy it again if it is truncated.',
+    );
+  }
+  const structure = await readBlock(block, text, context);
+  for (const other of others) {
+    if (JSON.stringify(await readBlock(other, text, context)) === JSON.stringify(structure)) continue;
+    const names = [block, ...others].slice(0, 8).map((each) => `data_${each.name}`);
+    throw new Rejection(
+      `It holds ${others.length + 1} structures (${names.join(', ')}). Attach a file with only the one you mean.`,
+    );
+  }
+  return structure;
+}
+
+export const cif: Format = {
+  name: 'a CIF',
+  recognises: (text) =>
+    /^[ \t]*(_cell[_.]length_a\s|_atom_site[_.]|loop_\s)/im.test(text) || /^[ \t]*data_\S*\s+_/im.test(text),
+  read: readCif,
+};
