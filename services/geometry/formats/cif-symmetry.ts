@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { neighbourFinder } from '#lib/crystal/neighbours.ts';
-import { nearestImage, type Operation, operate, orbitOf, parseFraction } from '#lib/crystal/operations.ts';
+import { nearestImage, type Operation, operate, orbitOf, parseFraction, wrapped } from '#lib/crystal/operations.ts';
 import {
   apply,
   determinant,
@@ -53,15 +53,18 @@ function parseOperation(text: string): Operation {
 
 /** Whether each product of two operations is among them. A list with lines missing fails this. */
 function isGroup(operations: Operation[]): boolean {
+  const keyOf = ({ rotation, translation }: Operation) =>
+    `${rotation} ${wrapped(translation).map((entry) => Math.round(entry * 2400))}`;
+  const listed = new Set(operations.map(keyOf));
+  // The products of the centrings and of one operation for each rotation reach all the others.
   const byRotation = Map.groupBy(operations, ({ rotation }) => rotation.join());
-  const kinds = [...byRotation.values()];
-  const contains = (rotation: Mat3, translation: Vec3) =>
-    byRotation.get(rotation.join())?.some((each) => norm(nearestImage(subtract(each.translation, translation))) < 1e-3);
-  const representatives = kinds.map(([first]) => defined(first));
+  const factors = [...byRotation].flatMap(([key, kind]) => (key === '1,0,0,0,1,0,0,0,1' ? kind : kind.slice(0, 1)));
   return (
-    kinds.every((kind) => kind.length === kinds[0]?.length) &&
-    representatives.every((a) =>
-      representatives.every((b) => contains(multiply(a.rotation, b.rotation), operate(b, a.translation))),
+    new Set([...byRotation.values()].map((kind) => new Set(kind.map(keyOf)).size)).size <= 1 &&
+    factors.every((a) =>
+      factors.every((b) =>
+        listed.has(keyOf({ rotation: multiply(a.rotation, b.rotation), translation: operate(b, a.translation) })),
+      ),
     )
   );
 }

@@ -1,0 +1,72 @@
+import { expect, test } from '@jest/globals';
+import * as fc from 'fast-check';
+import { latticeFrom } from '#lib/crystal/lattice.ts';
+import { analyseSymmetry, operationsOf } from '#lib/crystal/moyo.ts';
+import { orbitOf } from '#lib/crystal/operations.ts';
+import { volumePerAtom } from '#lib/crystal/structure.ts';
+import { standardise } from '#lib/crystal/symmetry.ts';
+import { determinant } from '#lib/crystal/vector.ts';
+import { largestDifference, numbersOf, redescriptions } from './arbitraries.ts';
+
+function crystal(group: number, cell: any, orbits: Record<string, any>) {
+  const lattice = latticeFrom({ alpha: 90, beta: 90, gamma: 90, ...cell });
+  const sites = Object.entries(orbits).flatMap(([element, position]) =>
+    orbitOf(position, operationsOf(group), lattice, 1e-6).map((image) => ({ element, position: image })),
+  );
+  return { lattice, sites };
+}
+
+function cellFor(group: number) {
+  if (group >= 195) return { a: 14, b: 14, c: 14 };
+  if (group >= 75) return { a: 9, b: 9, c: 11, gamma: group >= 143 ? 120 : 90 };
+  return { a: 8, b: 7, c: 9.5, ...(group <= 15 && { beta: 101 }), ...(group <= 2 && { alpha: 97, gamma: 84 }) };
+}
+
+const GENERAL = { Si: [0.113, 0.271, 0.389], O: [0.321, 0.067, 0.173], H: [0.437, 0.194, 0.043] };
+
+test.each(Array.from({ length: 230 }, (_, i) => i + 1))(
+  'any description of a crystal in group %i gives one exact cell',
+  (group) => {
+    const structure = crystal(group, cellFor(group), GENERAL);
+    const { symmetry, primitive } = standardise(structure);
+    expect(symmetry.spaceGroup).toBe(group);
+    expect(analyseSymmetry(primitive, 1e-7).spaceGroup).toBe(group);
+    expect(volumePerAtom(primitive)).toBeCloseTo(volumePerAtom(structure), 6);
+    expect(determinant(primitive.lattice)).toBeGreaterThan(0);
+    fc.assert(
+      fc.property(redescriptions, (redescribe) => {
+        const again = standardise(redescribe(structure), Object.keys(GENERAL));
+        expect(again.symmetry.spaceGroup).toBe(group);
+        expect(largestDifference(numbersOf(again.primitive), numbersOf(primitive))).toBeLessThan(1e-7);
+      }),
+      { seed: group, numRuns: group <= 74 ? 6 : 1, endOnFailure: true },
+    );
+  },
+);
+
+const wurtzite = (third: number, shift = 0) => ({
+  lattice: latticeFrom({ a: 3.25, b: 3.25, c: 5.2, alpha: 90, beta: 90, gamma: 120 }),
+  sites: [
+    { element: 'Zn', position: [third + shift / 3.25, 1 - third, 0] },
+    { element: 'Zn', position: [1 - third, third, 0.5] },
+    { element: 'O', position: [third, 1 - third, 0.382] },
+    { element: 'O', position: [1 - third, third, 0.882] },
+  ] as any,
+});
+
+test('rounded coordinates become exact, and a distortion of 0.01 Å stays', () => {
+  expect(standardise(wurtzite(0.3333))).toMatchObject({ primitive: standardise(wurtzite(1 / 3)).primitive });
+  expect(standardise(wurtzite(1 / 3, 0.01)).symmetry.spaceGroup).toBeLessThan(143);
+  expect(standardise(crystal(139, { a: 2.87, b: 2.87, c: 2.88 }, { Fe: [0, 0, 0] })).symmetry.spaceGroup).toBe(139);
+});
+
+test.each([
+  ['diamond', crystal(227, cellFor(227), { C: [1 / 8, 1 / 8, 1 / 8] }), 1, 0],
+  ['wurtzite', wurtzite(1 / 3), 2, 1],
+  ['rutile', crystal(136, { a: 4.6, b: 4.6, c: 3 }, { Ti: [0, 0, 0], O: [0.305, 0.305, 0] }), 2, 1],
+  ['Pmmm', crystal(47, cellFor(47), GENERAL), 3, 9],
+  ['Pm', crystal(6, cellFor(6), GENERAL), 4, 7],
+  ['P1', crystal(1, cellFor(1), GENERAL), 6, 6],
+])('the freedom that symmetry leaves %s', (_, structure, freeStrains, freeCoordinates) => {
+  expect(standardise(structure).symmetry).toMatchObject({ freeStrains, freeCoordinates });
+});
