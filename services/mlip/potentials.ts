@@ -3,16 +3,8 @@ import { readFile } from 'node:fs/promises';
 import type { Config } from '#lib/config.ts';
 import { Rejection } from '#lib/errors.ts';
 import type { Potential } from '#lib/tasks/mlip.ts';
+import type { PotentialEntry } from './entry.ts';
 import { SEVENNET_POTENTIALS } from './sevennet.ts';
-
-export interface PotentialEntry extends Omit<Potential, 'checksum'> {
-  /** Other names for it, in lower case. */
-  aliases: string[];
-  /** The Python module in engine/ whose `load` turns the weights into an ASE calculator. */
-  adapter: string;
-  /** The path of its weights, which are installed first if need be. */
-  findWeights(config: Config): Promise<string>;
-}
 
 export interface InstalledPotential {
   potential: Potential;

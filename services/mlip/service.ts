@@ -6,11 +6,14 @@ import { choosePotential, type Potential, runPotential } from '#lib/tasks/mlip.t
 import { handle, type ServiceFactory } from '#lib/tasks/service.ts';
 import { type InstalledPotential, install, potentialNamed } from './potentials.ts';
 
-/** A worker takes up to two seconds to load a model. A call that has waited twice that is worth another worker. */
-const PATIENCE_MS = 4000;
+/** A worker takes over a second to load a model. A call that has waited twice that is worth another worker. */
+const PATIENCE_MS = 3000;
 
-/** A relaxation that has not converged by then is returned as it is, and says so. */
-const MAX_STEPS = 300;
+/**
+ * Past either limit a relaxation is returned as it is, unconverged. A potential can let a cell collapse, and the bonds
+ * of a collapsed cell would fill the memory.
+ */
+const LIMITS = { steps: 300, volumeFactor: 5 };
 
 /**
  * In bohr. Pairs and coordination numbers reach as far as in pw.x. Its triples reach 40 bohr, which costs 15 times as
@@ -50,8 +53,8 @@ export const createService: ServiceFactory = ({ config }) => {
         async ({ potential: pinned, ...request }, { signal }) => {
           const { potential, adapter, weights } = await resolve(pinned.name);
           requireUsable(potential, pinned.checksum, request.structure);
-          const model = { adapter, weights, cache: join(config.home, 'potentials', potential.checksum) };
-          const job = { ...request, model, d3Cutoffs: D3_CUTOFFS, maxSteps: MAX_STEPS };
+          const model = { adapter, weights, folder: join(config.home, 'potentials', potential.checksum) };
+          const job = { ...request, model, d3Cutoffs: D3_CUTOFFS, limits: LIMITS };
           return workers.call('run', job, runPotential.output, signal);
         },
         config.cores,

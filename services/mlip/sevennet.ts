@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Config } from '#lib/config.ts';
 import { ensureEngine } from '#lib/engines/install.ts';
 import { Failure } from '#lib/errors.ts';
-import type { PotentialEntry } from './potentials.ts';
+import type { PotentialEntry } from './entry.ts';
 
 /** The 89 elements of the Materials Project trajectories, on which both models were trained. */
 const ELEMENTS = `H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr

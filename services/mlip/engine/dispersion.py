@@ -11,7 +11,7 @@ from dftd3.interface import DispersionModel, RationalDampingParam, ZeroDampingPa
 DAMPING = {"d3bj": RationalDampingParam, "d3zero": ZeroDampingParam}
 
 
-class D3(Calculator):
+class D3(Calculator):  # type: ignore[misc]
     """Unlike the calculator in dftd3.ase, this one takes cutoffs (in bohr) together with the three-body term."""
 
     implemented_properties = ["energy", "free_energy", "forces", "stress"]  # noqa: RUF012

@@ -11,7 +11,7 @@ from ase.spacegroup.symmetrize import prep_symmetry
 SYMMETRY_TOLERANCE = 1e-4
 
 
-class KeepSymmetry(FixSymmetry):
+class KeepSymmetry(FixSymmetry):  # type: ignore[misc]
     """FixSymmetry that leaves the start as it is, and drops the operations that fixed atoms break."""
 
     def __init__(self, atoms: Atoms, fixed: list[list[bool]]) -> None:
@@ -40,7 +40,14 @@ def constrain(atoms: Atoms, fixed: list[list[bool]]) -> None:
 
 
 def relax(
-    atoms: Atoms, *, freedom: str, pressure: float, force_threshold: float, stress_threshold: float, max_steps: int
+    atoms: Atoms,
+    *,
+    freedom: str,
+    pressure: float,
+    force_threshold: float,
+    stress_threshold: float,
+    max_steps: int,
+    max_volume_factor: float,
 ) -> tuple[bool, int]:
     """Moves the atoms in place. Returns whether every free component is within its threshold, and the steps taken."""
 
@@ -56,7 +63,8 @@ def relax(
     if freedom == "nothing":
         return True, 0
     # Stiffness against strain grows with the volume, so this scale makes it about that against moving one atom.
-    scale = np.sqrt(atoms.get_volume() / 10)
+    volume = atoms.get_volume()
+    scale = np.sqrt(volume / 10)
     with_cell = FrechetCellFilter(
         atoms, scalar_pressure=pressure, constant_volume=freedom == "shape", exp_cell_factor=scale
     )
@@ -67,5 +75,7 @@ def relax(
     for step in range(max_steps):
         if converged():
             return True, step
+        if not 1 / max_volume_factor < atoms.get_volume() / volume < max_volume_factor:
+            return False, step
         optimiser.step()
     return converged(), max_steps

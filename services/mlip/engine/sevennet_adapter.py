@@ -33,7 +33,7 @@ def compile_model(weights: Path) -> bytes:
     return compiled.getvalue()
 
 
-class SevenNet(Calculator):
+class SevenNet(Calculator):  # type: ignore[misc]
     implemented_properties = ["energy", "free_energy", "forces", "stress"]  # noqa: RUF012
 
     def __init__(self, compiled: bytes) -> None:
@@ -50,7 +50,7 @@ class SevenNet(Calculator):
             "edge_index": torch.tensor(np.array([first, second]), dtype=torch.int64),
             "edge_vec": bonds,
         }
-        # TorchScript's optimiser would spend seconds on the first calls, and gains nothing on a CPU.
+        # TorchScript's optimiser would make the first calls slow, and most runs have only a few.
         with torch.jit.optimized_execution(False):
             energy = self.network(graph)["atomic_energy"].double().sum()
             slopes = torch.autograd.grad(energy, bonds)[0].double().numpy()
@@ -62,14 +62,14 @@ class SevenNet(Calculator):
         self.results = {"energy": energy.item(), "free_energy": energy.item(), "forces": forces, "stress": stress}
 
 
-def load(weights: Path, cache: Path) -> Calculator:
-    path = cache / f"torch-{torch.__version__}.pt"
+def load(weights: Path, folder: Path) -> Calculator:
+    path = folder / f"torch-{torch.__version__}.pt"
     if path.exists():
         return SevenNet(path.read_bytes())
     compiled = compile_model(weights)
     # Engines may be installed read-only, which only makes each start slower.
     with contextlib.suppress(OSError):
-        cache.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.urandom(8).hex()}.partial")
         with partial.open("wb") as file:
             file.write(compiled)

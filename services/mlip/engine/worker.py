@@ -15,13 +15,16 @@ from bridge import serve
 from dispersion import D3
 from relaxation import constrain, relax
 
+_reported_seconds = 0.0
+
 
 @cache
-def load_model(adapter: str, weights: str, cache: str) -> Calculator:
-    # Collecting garbage while torch builds its millions of lasting objects only wastes time.
+def load_model(adapter: str, weights: str, folder: str) -> Calculator:
+    """`folder` is where the adapter may keep what it derives from these weights."""
+    # Collecting garbage while torch builds its many lasting objects only wastes time.
     gc.disable()
     try:
-        calculator: Calculator = importlib.import_module(adapter).load(Path(weights), Path(cache))
+        calculator: Calculator = importlib.import_module(adapter).load(Path(weights), Path(folder))
     finally:
         gc.freeze()
         gc.enable()
@@ -49,7 +52,8 @@ def run(job: dict[str, Any]) -> dict[str, Any]:
         pressure=job["pressureGPa"] * GPa,
         force_threshold=job["forceThreshold"],
         stress_threshold=job["stressThresholdGPa"] * GPa,
-        max_steps=job["maxSteps"],
+        max_steps=job["limits"]["steps"],
+        max_volume_factor=job["limits"]["volumeFactor"],
     )
     positions = atoms.get_scaled_positions(wrap=False).tolist()
     moved = [{**site, "position": position} for site, position in zip(sites, positions, strict=True)]
@@ -65,8 +69,6 @@ def run(job: dict[str, Any]) -> dict[str, Any]:
     before, _reported_seconds = _reported_seconds, time.process_time()
     return {**result, "cpuSeconds": _reported_seconds - before}
 
-
-_reported_seconds = 0.0
 
 if __name__ == "__main__":
     serve(run)
