@@ -22,6 +22,10 @@ th, td { padding: 0.4rem 1rem 0.4rem 0; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid; }
 tr + tr { border-top: 1px solid #e4e4e4; }
 td strong { white-space: nowrap; }
+@media print, (min-width: 36.01rem) {
+  table:has(strong) :is(th, td):nth-child(1) { width: 38%; }
+  table:has(strong) :is(th, td):nth-child(2) { width: 24%; }
+}
 figure { margin: 1.5rem 0; }
 figure svg { display: block; max-width: 100%; height: auto; margin: 0 auto; }
 figcaption { margin-top: 0.4rem; font-size: 0.87rem; }
@@ -41,5 +45,9 @@ li { margin: 0.25rem 0; }
   td strong { white-space: normal; }
 }
 @page { margin: 20mm; }
-@media print { html { font-size: 14px; } body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; } a { color: inherit; } }
+@media print {
+  html { font-size: 14px; }
+  body { max-width: none; margin: 0; padding: 0; font-size: 10.5pt; }
+  a { color: inherit; }
+}
 `;

@@ -11,7 +11,11 @@ const SAME_PLACE = 1e-9;
 export function domainOf(plot: Plot, channel: Channel, points: Point[]): Domain {
   const { range, logarithmic, ticks = [], guides = [] } = plot[channel];
   if (range) return range;
-  const values = [...points.map((point) => point[channel]), ...[...ticks, ...guides].map(({ at }) => at)];
+  // What the other axis cuts off, such as a deep semicore peak, must not set this one's scale.
+  const other = channel === 'x' ? 'y' : 'x';
+  const [from, to] = plot[other].range ?? [-Infinity, Infinity];
+  const visible = points.filter((point) => point[other] >= from && point[other] <= to);
+  const values = [...visible.map((point) => point[channel]), ...[...ticks, ...guides].map(({ at }) => at)];
   const places = logarithmic ? values.filter((value) => value > 0).map(Math.log10) : values;
   const low = places.reduce((a, b) => Math.min(a, b), places[0] ?? 0);
   const high = places.reduce((a, b) => Math.max(a, b), low);
@@ -19,7 +23,8 @@ export function domainOf(plot: Plot, channel: Channel, points: Point[]): Domain 
   const flush = ticks.length > 0 || (channel === 'x' && onlyLines);
   const margin = high === low ? 0.5 : flush ? 0 : 0.06 * (high - low);
   if (logarithmic) return [10 ** (low - margin), 10 ** (high + margin)];
-  return [low === 0 && onlyLines ? 0 : low - margin, high + margin];
+  const restsOnZero = onlyLines && Math.abs(low) < 1e-3 * high;
+  return [restsOnZero ? Math.min(low, 0) : low - margin, high + margin];
 }
 
 /** The parameter `xTicks` or `yTicks`: labels reach the axis as data, never as part of an expression. */

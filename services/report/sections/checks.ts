@@ -1,6 +1,6 @@
 import type { StudyRecord } from '#lib/tasks/report.ts';
-import { type Block, joined, section, strong, type Text, table } from '../document/document.ts';
-import { distinct, groupsOf, placeName, scopeOf } from './scope.ts';
+import { type Block, section, strong, type Text, table } from '../document/document.ts';
+import { groupsOf, placeName, scopeOf } from './scope.ts';
 
 type Check = StudyRecord['result']['checks'][number];
 
@@ -14,7 +14,7 @@ function passRow(record: StudyRecord, passes: [Check, ...Check[]]): Text[] {
   });
   const shown = details.length > MOST_LISTED ? [`For example: ${details[0]}`] : details;
   const total = record.result.checks.filter(({ name }) => name === passes[0].name).length;
-  return [passes[0].name, `${passes.length} of ${total}`, joined(distinct(shown), ' · ')];
+  return [passes[0].name, `${passes.length} of ${total}`, shown.join(' · ')];
 }
 
 /** Every failure in full and first; passes condensed to one row for each name. */

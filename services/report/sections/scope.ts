@@ -29,11 +29,16 @@ export function stepTitle({ findings }: StudyRecord, step: string): string {
 export function scopeOf(record: StudyRecord, places: Place[]): string {
   const stepsOf = (among: Place[], material: string) =>
     distinct(among.filter((place) => place.material === material).map((place) => place.step));
-  const parts = distinct(places.map((place) => place.material)).map((material) => {
-    const steps = stepsOf(places, material);
-    const whole = stepsOf(record.findings, material).every((step) => steps.includes(step));
-    return { material, steps: whole ? '' : steps.map((step) => stepTitle(record, step)).join(', ') };
-  });
+  const named = distinct(places.map((place) => place.material));
+  const whole = named.every((name) => stepsOf(record.findings, name).length === stepsOf(places, name).length);
+  const parts = named.map((material) => ({
+    material,
+    steps: whole
+      ? ''
+      : stepsOf(places, material)
+          .map((step) => stepTitle(record, step))
+          .join(', '),
+  }));
   return groupsOf(parts, (part) => part.steps)
     .map((group) => {
       const materials = group.map((part) => part.material);
