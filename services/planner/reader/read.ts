@@ -1,0 +1,120 @@
+import { Rejection } from '#lib/errors.ts';
+import type { CatalogueEntry } from '#lib/study/material.ts';
+import type { MaterialRequest, Study, Understanding } from '#lib/study/study.ts';
+import { narrow, offers, refuseStrays, refuseUnknown } from './account.ts';
+import { asksOf, type Setting } from './asks.ts';
+import { assemble } from './assemble.ts';
+import { findClauses } from './clauses.ts';
+import { bindFiles } from './files.ts';
+import { bindLattices, findMaterials } from './materials.ts';
+import { buildLexicon, scan } from './scan.ts';
+import { type Parse, reachOf } from './scope.ts';
+import { joinAlternatives, settleNegations, settlePredicates, settlePreRelaxation, settleSymbols } from './senses.ts';
+import { type PlannedStep, planSteps } from './steps.ts';
+import { Substances } from './substances.ts';
+import { is, senseOf, sensesOf, type Term } from './terms.ts';
+import { bindAmounts, recipesAskedFor } from './values.ts';
+import type { RecipeEntry } from './vocabulary.ts';
+
+export const LONGEST_REQUEST = 2000;
+const MOST_VARIANTS = 24;
+const EXAMPLE = '"What is the bulk modulus of silicon?"';
+
+export interface ReadingContext {
+  /** The base names of the attached files. */
+  attachments: string[];
+  catalogue: CatalogueEntry[];
+  recipes: RecipeEntry[];
+}
+
+function parseRequest(request: string, { attachments, catalogue, recipes }: ReadingContext): Parse {
+  const substances = new Substances(catalogue);
+  const lexicon = buildLexicon(recipes, substances);
+  const terms = scan(request, attachments, { lexicon, substances });
+  settleSymbols(terms);
+  settlePredicates(terms);
+  settleNegations(terms, lexicon);
+  refuseUnknown(terms, lexicon, recipes);
+  bindAmounts(terms, recipesAskedFor(terms, recipes));
+  const asked = recipesAskedFor(terms, recipes);
+  narrow(terms, asked, recipes);
+  if (asked.length === 0)
+    throw new Rejection(`The request names nothing to compute. ${offers(recipes)} Which do you want?`);
+  settlePreRelaxation(terms);
+  joinAlternatives(terms);
+  refuseStrays(terms, asked);
+  const mentions = findMaterials(terms, substances);
+  const unmentioned = bindFiles(terms, mentions, attachments);
+  if (mentions.size + unmentioned.length === 0) {
+    throw new Rejection('The request names no material. Give a formula or name, or attach a structure file.');
+  }
+  const clauses = findClauses(terms, mentions, unmentioned);
+  bindLattices(terms, mentions, unmentioned);
+  if (clauses.length === 0) clauses.push({ heads: [], properties: [], materials: unmentioned });
+  return { terms, mentions, clauses };
+}
+
+/** Every way to choose one alternative of each setting. */
+function variantsOf(parse: Parse, terms: Term[]): Setting[][] {
+  let variants: Setting[][] = [[]];
+  for (const term of terms) {
+    const reach = reachOf(parse, term);
+    const senses = sensesOf(term, 'setting');
+    const alternatives = (senses[0]?.choices ?? []).map((_, at) => ({
+      term,
+      reach,
+      senses: senses.map((sense) => ({ ...sense, values: sense.choices[at] ?? {} })),
+    }));
+    variants = variants.flatMap((variant) => alternatives.map((setting) => [...variant, setting]));
+    if (variants.length > MOST_VARIANTS) {
+      throw new Rejection(`The request has over ${MOST_VARIANTS} combinations of settings. Split it into several.`);
+    }
+  }
+  return variants;
+}
+
+function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
+  const settings = parse.terms.filter((term) => is(term, 'setting') && senseOf(term, 'setting')?.target !== 'lattice');
+  const variants = variantsOf(parse, settings);
+  const honoured = new Set<Term>();
+  const plans = new Map<MaterialRequest, PlannedStep[]>();
+  for (const material of new Set(parse.clauses.flatMap(({ materials }) => materials))) {
+    const steps = variants.flatMap((variant) =>
+      planSteps(parse.terms, material, asksOf(parse, material, variant), honoured),
+    );
+    if (steps.length === 0) throw new Rejection(`What is to be computed for ${material.formula ?? material.file}?`);
+    plans.set(material, steps);
+  }
+  const ignored = settings.find((term) => !honoured.has(term));
+  if (ignored) {
+    throw new Rejection(
+      `"${ignored.text}" does not go with the rest of the request. Say which step it is for, or leave it out.`,
+    );
+  }
+  return plans;
+}
+
+function explain({ terms, mentions }: Parse): Understanding[] {
+  const describe = ({ formula, phase, file }: MaterialRequest) =>
+    [formula, phase && `(${phase})`, file ? `from the file ${file}` : 'from the library'].filter(Boolean).join(' ');
+  const all = terms.flatMap((term) => {
+    const meaning =
+      mentions.get(term)?.map(describe).join(' and ') ??
+      senseOf(term, 'property')?.property.name ??
+      senseOf(term, 'setting')?.meaning;
+    return meaning ? [{ phrase: term.text, meaning }] : [];
+  });
+  return [...new Map(all.map((one) => [`${one.phrase}\n${one.meaning}`.toLowerCase(), one])).values()];
+}
+
+/** Reads a request in plain words. Every word is accounted for, or the request is refused with a Rejection. */
+export function readRequest(request: string, context: ReadingContext): { study: Study; understood: Understanding[] } {
+  if (request.trim() === '') throw new Rejection(`The request is empty. Ask something like ${EXAMPLE}`);
+  if (request.length > LONGEST_REQUEST) {
+    throw new Rejection(
+      `The request has ${request.length} characters, and the limit is ${LONGEST_REQUEST}. Shorten it, or write the study as YAML.`,
+    );
+  }
+  const parse = parseRequest(request, context);
+  return { study: assemble(request, planMaterials(parse)), understood: explain(parse) };
+}

@@ -1,0 +1,101 @@
+import { ELEMENTS } from '#lib/crystal/elements.ts';
+import { parseFormula, sameComposition } from '#lib/crystal/formula.ts';
+import { Rejection } from '#lib/errors.ts';
+import type { CatalogueEntry } from '#lib/study/material.ts';
+import { OTHER_SPELLINGS, PHASES } from './english.ts';
+import type { Lexicon } from './lexicon.ts';
+import { quoted, type Sense } from './terms.ts';
+
+const FORMULA_SHAPE = /^(?:[A-Z][a-z]?|[()]|\d|(?<=\d)\.)+$/;
+
+/** The catalogue's names are plain text, in which brackets are not the lexicon's syntax. */
+const literal = (name: string) => name.replaceAll('(', ' { ').replaceAll(')', ' } ');
+const squeezed = (name: string) => name.toLowerCase().replace(/[\s-]/g, '');
+
+/** What the words for materials mean, given the library's catalogue. */
+export class Substances {
+  readonly #catalogue: CatalogueEntry[];
+  readonly #formulas: string[];
+
+  constructor(catalogue: CatalogueEntry[]) {
+    this.#catalogue = catalogue;
+    this.#formulas = [...new Set([...catalogue.map(({ formula }) => formula), ...ELEMENTS.keys()])];
+  }
+
+  teach(lexicon: Lexicon<Sense>): void {
+    const names = new Map<string, Set<string>>();
+    const name = (text: string, formula: string) => names.set(text, (names.get(text) ?? new Set()).add(formula));
+    for (const element of ELEMENTS.values()) name(element.name, element.symbol);
+    for (const [spelling, symbol] of Object.entries(OTHER_SPELLINGS)) name(spelling, symbol);
+    for (const [phase, phrases] of Object.entries(PHASES)) lexicon.add(phrases, { kind: 'phase', phase });
+    const phases = new Set<string>();
+    for (const { formula, phase, phaseAliases, minerals, names: own } of this.#catalogue) {
+      for (const text of own) name(text, formula);
+      for (const mineral of minerals) lexicon.add(literal(mineral), { kind: 'substance', formula, phase });
+      for (const alias of [phase, ...phaseAliases, ...minerals]) phases.add(alias);
+    }
+    for (const [text, formulas] of names) {
+      for (const formula of formulas) lexicon.add(literal(text), { kind: 'substance', formula });
+    }
+    for (const phase of phases) {
+      // A structure type that is named after a substance needs a word to tell it from the substance.
+      const isSubstance = names.has(phase) || this.#inAnyCase(phase).length > 0;
+      lexicon.add(isSubstance ? `${literal(phase)} type` : literal(phase), { kind: 'phase', phase });
+    }
+  }
+
+  #inAnyCase(word: string): string[] {
+    const lower = word.toLowerCase();
+    return this.#formulas.filter((formula) => formula.toLowerCase() === lower);
+  }
+
+  /** Whether the word is, letter for letter, an element or a formula of the library. */
+  has(word: string): boolean {
+    return this.#formulas.includes(word);
+  }
+
+  /** The formula that a word stands for, if it is one. */
+  formulaOf(word: string): string | undefined {
+    if (this.has(word)) return word;
+    const readings = word.length > 1 ? this.#inAnyCase(word) : [];
+    const symbols = FORMULA_SHAPE.test(word) ? (word.match(/[A-Z][a-z]?/g) ?? []) : [];
+    const isFormula = symbols.length > 0 && symbols.every((symbol) => ELEMENTS.has(symbol));
+    if (readings.length + Number(isFormula) > 1) {
+      const options = quoted(isFormula ? [...readings, word] : readings, 'or');
+      throw new Rejection(`"${word}" could be ${options}. Write the name, or the formula in its proper letter case.`);
+    }
+    if (readings[0]) return readings[0];
+    // Capitals alone are more likely an acronym than a formula with a wrong element.
+    if (!isFormula && !(symbols.length > 0 && /[a-z]/.test(word))) return undefined;
+    const composition = parseFormula(word);
+    if (symbols.length === 1) {
+      throw new Rejection(
+        `"${word}" is a molecule, a cluster or a cell, and Solido builds only bulk crystals. ` +
+          `Write "${symbols[0]}" for the solid, or attach the structure.`,
+      );
+    }
+    return this.#formulas.find((formula) => sameComposition(parseFormula(formula), composition)) ?? word;
+  }
+
+  entriesOf(formula: string | undefined, phase: string): CatalogueEntry[] {
+    return this.#catalogue.filter(
+      (entry) =>
+        entry.formula === formula &&
+        [entry.phase, ...entry.phaseAliases, ...entry.minerals].some((alias) => squeezed(alias) === squeezed(phase)),
+    );
+  }
+
+  /** The one phase that all these words describe: "α-Fe (bcc)". One that the library lacks is passed on as it is. */
+  phaseOf(formula: string | undefined, phases: string[]): string | undefined {
+    const [first, ...rest] = [...new Set(phases)];
+    if (first === undefined) return undefined;
+    const [entry, ...others] = this.entriesOf(formula, first).filter((candidate) =>
+      rest.every((phase) => this.entriesOf(formula, phase).includes(candidate)),
+    );
+    if (entry && others.length === 0) return entry.phase;
+    if (rest.length === 0) return first;
+    throw new Rejection(
+      `The library has no one phase of ${formula ?? 'this material'} that is ${quoted([first, ...rest])}. Which do you mean?`,
+    );
+  }
+}

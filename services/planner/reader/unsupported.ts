@@ -1,0 +1,96 @@
+import type { Phrases } from './vocabulary.ts';
+
+/** Properties that people ask for and that no recipe gives. A recipe that takes one of these phrases overrides it. */
+export const OTHER_PROPERTIES: Phrases = `(curie|neel|néel|debye|critical|transition|melting|boiling) (temperature|point)
+  | melting | phonon [dispersion|spectrum|frequency|band structure|dos|density of state|mode] | vibrational [frequency|mode]
+  | elastic (constant|tensor|modulus|moduli|property) | (shear|young|youngs) (modulus|moduli) | poisson ratio | hardness
+  | c11 | c12 | c44 | force constant | (yield|tensile) strength
+  | (surface|formation|cohesive|binding|adsorption|vacancy [formation]|defect [formation]|doping|activation|migration
+    |lattice|free|gibbs free|zero point|stacking fault|exfoliation|atomisation|relaxation|ionisation|magnetic|band|strain) energy
+  | (energy|enthalpy|heat) of formation | [formation] enthalpy | entropy | energy above [convex] hull | convex hull
+  | energy difference | phase (diagram|transition) | transition pressure | stability | [most|more] stable
+  | [thermal|electrical|ionic|electronic] conductivity | resistivity | mobility | seebeck [coefficient] | superconductivity
+  | thermal expansion [coefficient] | heat capacity | specific heat | dielectric (constant|function|tensor)
+  | refractive index | optical (property|absorption|spectrum|spectra|gap|band gap) | absorption | raman | infrared
+  | xrd [pattern] | [x ray] diffraction [pattern] | work function | effective mass | fermi surface | exciton
+  | band (offset|alignment) | electron affinity | (charge|electron|spin) density | bader charge | bond (length|angle)
+  | [mass] density | diffusion [coefficient|barrier] | barrier | overpotential | voltage | piezoelectric
+  | (magnetic|magnetocrystalline) anisotropy | magnetic susceptibility | molecular dynamics | compressibility`;
+
+interface Condition {
+  phrases: Phrases;
+  why: string;
+  /** A phrase that means its negation. */
+  opposite?: string;
+}
+
+const LEAVE_OUT = 'Leave that out to get the result without it.';
+
+/** Conditions that Solido cannot honour. Naming them gives a better message than an unknown word would. */
+export const OTHER_CONDITIONS: Condition[] = [
+  {
+    phrases: '[+] (spin orbit [coupling|interaction|effect]|soc) | fully relativistic | noncollinear | non collinear',
+    why: `Solido has no spin-orbit coupling or non-collinear spins. ${LEAVE_OUT}`,
+    opposite: 'scalar relativistic',
+  },
+  {
+    phrases: '([dft] + u|hubbard [u]|u) [correction|term|parameter]',
+    why: 'Solido cannot apply a Hubbard U. Say "without U" to get the result without it.',
+    opposite: 'Hubbard-free',
+  },
+  {
+    phrases: 'antiferromagnetic | antiferromagnet | anti ferromagnetic | afm | ferrimagnetic | paramagnetic',
+    why: 'Solido treats only ferromagnetic and non-magnetic states. Ask for one of those.',
+  },
+  {
+    phrases: '(room|finite|high|low|elevated|ambient) temperature | ambient condition | thermal',
+    why: 'Solido calculates static crystals at 0 K. Leave the temperature out to get that result.',
+  },
+  {
+    phrases: 'doped | doping | dopant | vacancy | defect | impurity | interstitial | substituted | alloy | charged',
+    why: 'Solido does not build defects, dopants or alloys. Attach an ordered, neutral structure that has them.',
+    opposite: 'pristine',
+  },
+  {
+    phrases: 'strained | [uniaxial|biaxial|tensile|compressive|epitaxial] strain | uniaxial | biaxial',
+    why: 'Solido does not strain a cell. Give its lattice constants, as in "a = 5.5 Å", or attach the strained structure.',
+    opposite: 'pristine',
+  },
+  {
+    phrases: `monolayer | bilayer | single layer | 2d | surface | slab | [thin] film | interface | nanowire | nanotube
+      | nanoparticle | cluster | molecule | isolated | gas | liquid | amorphous | supercell | graphene | conventional cell`,
+    why: 'Solido builds only bulk crystals, in their primitive cells. Attach the structure that you mean as a CIF or POSCAR.',
+  },
+  {
+    phrases: 'materials project | oqmd | icsd | cod | aflow | optimade | materials cloud | database | mp',
+    why: 'Solido takes structures from its own library or from a file. Download the structure and attach it.',
+  },
+  {
+    phrases: 'vasp | abinit | castep | cp2k | gpaw | wien2k | siesta | lammps | gw | g0w0 | tddft | rpa | dmft',
+    why: 'Solido calculates with DFT in Quantum ESPRESSO, or with a machine-learned potential. Ask for one of those.',
+  },
+  {
+    phrases: '[dft] (d2|d4) | tkatchenko scheffler | mbd | xdm',
+    why: 'The dispersion corrections are D3(BJ) and D3(0). Ask for one of those.',
+  },
+  {
+    phrases: 'norm conserving | ultrasoft | paw | pseudodojo | oncv | gbrv',
+    why: 'Solido uses the SSSP pseudopotentials that its protocol names. Leave the choice out.',
+  },
+  {
+    phrases: 'conv thr | mixing [beta] | nbnd | tetrahedron | tetrahedra | fixed occupation',
+    why: 'Solido sets that by rule. Leave it out, or ask for the precise protocol.',
+  },
+  {
+    phrases: '(dense|denser|fine|finer|coarse|coarser|higher|large|larger) (k|kpoint|mesh|grid|cutoff)',
+    why: 'Give the value, as in "a 12x12x12 mesh" or "a 60 Ry cutoff", or ask for the precise protocol.',
+  },
+  {
+    phrases: 'oxide | nitride | carbide | sulfide | sulphide | fluoride | chloride | hydride | silicide | boride',
+    why: 'The name does not fix one compound. What is its formula?',
+  },
+  {
+    phrases: 'before and after | after (computing|calculating|finding|getting) | as (metal|insulator|semiconductor)',
+    why: 'Solido cannot follow that instruction. Name the steps in order, joined by "then", and leave the rest to its rules.',
+  },
+];

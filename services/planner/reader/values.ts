@@ -1,0 +1,116 @@
+import { Rejection } from '#lib/errors.ts';
+import { type Amount, inUnit } from './amounts.ts';
+import { quantitiesOf } from './scan.ts';
+import { beside, FILLER, is, outwards, senseOf, sensesOf, type Target, type Term } from './terms.ts';
+import { sameDimension } from './units.ts';
+import type { Quantity, RecipeEntry } from './vocabulary.ts';
+
+interface Slot {
+  target: Target;
+  quantity: Quantity;
+}
+
+function within(amount: Amount, quantity: Quantity, bounds?: [number, number]): boolean {
+  return !!bounds && inUnit(amount, quantity.unit).values.every((value) => value >= bounds[0] && value <= bounds[1]);
+}
+
+function fits(amount: Amount, quantity: Quantity): boolean {
+  if (!quantity.shapes.includes(amount.shape)) return false;
+  return amount.unit ? sameDimension(amount.unit, quantity.unit) : within(amount, quantity, quantity.unitless);
+}
+
+function fitsUnlabelled(amount: Amount, quantity: Quantity): boolean {
+  return !!amount.unit && fits(amount, quantity) && within(amount, quantity, quantity.unlabelled);
+}
+
+/** The recipes that the request names by a property, or by an amount that only they take. */
+export function recipesAskedFor(terms: Term[], recipes: RecipeEntry[]): RecipeEntry[] {
+  const amounts = terms.flatMap((term) => sensesOf(term, 'amount').map(({ amount }) => amount));
+  const labelled = terms.flatMap((term) => sensesOf(term, 'label').map(({ quantity }) => quantity));
+  const isGiven = (quantity: Quantity) =>
+    amounts.some((amount) => (labelled.includes(quantity) ? fits : fitsUnlabelled)(amount, quantity));
+  return recipes.filter(
+    (recipe) =>
+      terms.some((term) => senseOf(term, 'property')?.recipe === recipe) ||
+      terms.some((term) => sensesOf(term, 'setting').some(({ target, implies }) => implies && target === recipe)) ||
+      recipe.words.quantities?.some((quantity) => quantity.implies && isGiven(quantity)),
+  );
+}
+
+/** Pairs an amount with a quantity: by the label beside it, else by one earlier in the sentence, else by its unit. */
+function findSlot(
+  terms: Term[],
+  term: Term,
+  amount: Amount,
+  slots: Slot[],
+  used: Set<Term>,
+): [Slot, Term?] | undefined {
+  const labelled = (label: Term | undefined, test: (quantity: Quantity) => unknown = () => true): [Slot, Term][] => {
+    const named = sensesOf(label, 'label').map(({ quantity }) => quantity);
+    const slot = slots.find(({ quantity }) => named.includes(quantity) && fits(amount, quantity) && test(quantity));
+    return slot && label ? [[slot, label]] : [];
+  };
+  const [before, after] = [outwards(terms, term, -1), outwards(terms, term, 1)];
+  const near = [beside(terms, term, -1), beside(terms, term, 1)].filter((label) => label && !used.has(label));
+  const adjacent = near.flatMap((label) => labelled(label));
+  const far = [...before, ...after].flatMap((label) => labelled(label, ({ farReaching }) => farReaching));
+  // A far label yields to a near one that names something its amount could not be mistaken for.
+  const yields = adjacent[0] && !fitsUnlabelled(amount, adjacent[0][0].quantity);
+  if (far[0] && !yields) return [far[0][0], adjacent[0]?.[1] ?? far[0][1]];
+  const earlier = before
+    .filter((label) => !used.has(label) && !is(label, 'property'))
+    .flatMap((label) => labelled(label));
+  const alone = slots.filter(({ quantity }) => fitsUnlabelled(amount, quantity));
+  return adjacent[0] ?? earlier[0] ?? (alone[0] && alone.length === 1 ? [alone[0]] : undefined);
+}
+
+function unbound(terms: Term[], term: Term, amount: Amount): Rejection {
+  const [before, after] = [beside(terms, term, -1), beside(terms, term, 1)];
+  if (is(before, 'substance') && /^\d{3,4}$/.test(term.text)) {
+    return new Rejection(`"${before?.text} ${term.text}" looks like a surface. Ask for the bulk, or attach the slab.`);
+  }
+  const label = senseOf(before, 'label') ?? senseOf(after, 'label');
+  const unit = label?.quantity.unit;
+  if (label && unit !== 'mesh' && unit !== 'count' && !(amount.unit && unit && sameDimension(amount.unit, unit))) {
+    return new Rejection(`Is "${term.text}" the ${label.quantity.name}? Give that with a unit such as ${unit}.`);
+  }
+  return new Rejection(
+    `Solido cannot tell what "${term.text}" sets in this request. Name the setting beside it, with its unit, ` +
+      'as in "a cutoff of 60 Ry" or "an 8x8x8 mesh", or leave it out.',
+  );
+}
+
+function describe({ shape, values, step }: Amount, { name, unit }: Quantity): string {
+  const items =
+    unit === 'mesh' && values.length % 3 === 0
+      ? values.flatMap((_, at) => (at % 3 === 0 ? [values.slice(at, at + 3).join('×')] : []))
+      : values;
+  const suffix = unit === 'mesh' || unit === 'count' ? '' : ` ${unit}`;
+  const steps = step === undefined ? '' : ` in steps of ${step}${suffix}`;
+  return `${name}: ${items.join(shape === 'range' ? ' to ' : ', ')}${suffix}${steps}`;
+}
+
+/** Turns every amount into a setting, or refuses it. A label that has found its amount means nothing more. */
+export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
+  const slots = quantitiesOf(recipes);
+  const used = new Set<Term>();
+  for (const term of terms) {
+    let amount = senseOf(term, 'amount')?.amount;
+    if (!amount) continue;
+    // pw.x's own way to write a mesh: "k-points 8 8 8".
+    if (/^\d+ \d+ \d+$/.test(term.text)) amount = { ...amount, shape: 'single', unit: 'mesh' };
+    const [slot, label] = findSlot(terms, term, amount, slots, used) ?? [];
+    if (!slot) throw unbound(terms, term, amount);
+    const { target, quantity } = slot;
+    const converted = inUnit(amount, quantity.unit);
+    const meaning = describe(converted, quantity);
+    const choices = [quantity.read(converted)].flat();
+    term.senses = [{ kind: 'setting', target, meaning, choices, implies: quantity.implies }];
+    if (!label) continue;
+    used.add(label);
+    // "Gaussian smearing of 0.01 Ry" still sets the kind of smearing.
+    const kept = sensesOf(label, 'setting').filter((setting) => setting.target === 'method');
+    label.senses = [...(kept.length > 0 ? kept : [FILLER]), ...sensesOf(label, 'label')];
+  }
+  for (const label of used) label.senses = label.senses.filter(({ kind }) => kind !== 'label');
+}

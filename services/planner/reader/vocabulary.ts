@@ -1,0 +1,98 @@
+import type { MethodRequest } from '#lib/study/method.ts';
+import type { Amount } from './amounts.ts';
+import type { Unit } from './units.ts';
+
+/**
+ * Alternatives separated by `|`, with `(one|of these)` and `[optional words]`: "band gap [energy] | bandgap".
+ * Letter case, hyphens, plurals, -ise/-ize and articles inside a phrase make no difference.
+ */
+export type Phrases = string;
+export type Options = Record<string, unknown>;
+
+/** Something to ask for. Naming it puts its recipe in the study. */
+export interface Property {
+  /** Shown to the user, and the name by which other recipes include it. */
+  name: string;
+  phrases: Phrases;
+  /** Words that ask for it only as a question: "is iron magnetic?", but not "magnetic iron". */
+  predicates?: Phrases;
+  options?: Options;
+  /** It is wanted for the relaxed structure, unless the request says otherwise. */
+  ofRelaxed?: boolean;
+  /** It is an action whose structure the material's other steps start from. */
+  leads?: boolean;
+  /** A phrase that means what its negation means. Without one, its negation is refused. */
+  opposite?: string;
+  /** Why it cannot be about a property that its recipe does not include: "convergence of the band gap". */
+  onlyOfIncluded?: string;
+}
+
+/** Words that set options. */
+export interface Flag<T = Options> {
+  phrases: Phrases;
+  meaning: string;
+  sets: T;
+  opposite?: string;
+}
+
+/** A number, list or range that sets options. */
+export interface Quantity<T = Options> {
+  name: string;
+  /** Words that stand beside the amount to say what it is. */
+  labels: Phrases;
+  /** Amounts are converted to it. */
+  unit: Unit;
+  shapes: Amount['shape'][];
+  /** The values that are recognised by their unit alone, with no label. */
+  unlabelled?: [number, number];
+  /** The values that are recognised by their label alone, with no unit. */
+  unitless?: [number, number];
+  /** Its label claims an amount from anywhere in the sentence, ahead of nearer labels. */
+  farReaching?: boolean;
+  /** The name of the recipe's property that giving this amount asks for. */
+  implies?: string;
+  /** Several results are alternatives, each calculated in its own step. May throw a Rejection. */
+  read(amount: Amount): T | T[];
+}
+
+/** Another recipe's property that needs no step of its own on a material that has this recipe. */
+export interface Inclusion {
+  property: string;
+  /** It only describes the procedure, so it keeps its step when listed beside this recipe's property. */
+  unlessListed?: boolean;
+  /** The options that it must have been given, and those of this recipe that they stand for. */
+  having?: Options;
+  sets?: Options;
+}
+
+export interface DraftStep {
+  options: Options;
+  method: MethodRequest;
+  /** The options of the step whose structure it starts from. */
+  after?: Options;
+}
+
+/** All that the reader knows of one recipe. */
+export interface RecipeWords {
+  /** For the list of what Solido can compute. */
+  offers: string;
+  properties: Property[];
+  flags?: Flag[];
+  quantities?: Quantity[];
+  /** Words that describe what the recipe does anyway, and so are harmless in a request that has it. */
+  filler?: Phrases;
+  /** The units of its answers. A request for any other is refused. */
+  reportsIn: Unit[];
+  includes?: Inclusion[];
+  /** The options that make it work on the structure as given, or on the relaxed one, where it can. */
+  start?: { given?: Options; relaxed?: Options };
+  /** A machine-learned potential cannot stand in for pw.x. */
+  needsElectrons?: boolean;
+  /** Turns what was gathered into the recipe's options. May throw a Rejection. */
+  complete?(step: DraftStep): DraftStep;
+}
+
+export interface RecipeEntry {
+  name: string;
+  words: RecipeWords;
+}

@@ -1,0 +1,86 @@
+import { valuesOf } from '../../reader/amounts.ts';
+import { KEEPING, LATTICE_CONSTANT, STRUCTURE, verbs } from '../../reader/english.ts';
+import type { RecipeWords } from '../../reader/vocabulary.ts';
+
+const RELAX = '(relax|relaxing|optimise|optimising|minimise|minimising)';
+const RELAXATION = '(relaxation|optimisation|minimisation)';
+const IONS = '(ion|atom|[atomic|ionic|internal|atom] (position|coordinate)|internal (parameter|degree of freedom))';
+const CELL = `([unit] cell [shape|volume|shape and volume] | lattice | volume | ${LATTICE_CONSTANT})`;
+const BOTH = `[both] (${CELL} (and|+|&) ${IONS} | ${IONS} (and|+|&) ${CELL} | everything)`;
+const FIXED = '(fixed|constant|frozen|unchanged)';
+const FREE = '(relax|move|change|vary)';
+const FORCE = '[maximum|max|residual|all|largest|atomic] force [component]';
+const LIMIT = '(threshold|tolerance|criterion|criteria|limit|cutoff)';
+
+export const words: RecipeWords = {
+  offers: 'relaxed structure and lattice constants',
+  properties: [
+    {
+      name: 'relaxation',
+      phrases: `${RELAX} [experimental ${STRUCTURE}] | [structural|structure|geometry|geometric] ${RELAXATION} | geometry opt
+        | minimise [total] energy | energy minimisation | [fully] (relaxed|optimised|equilibrium|ground state) ${STRUCTURE}`,
+      leads: true,
+      opposite: 'relaxation-free',
+    },
+    {
+      name: 'relaxation',
+      phrases: `vc (relax|relaxation) | vcrelax | (variable cell|full|cell|lattice) [structural|structure|geometry] (${RELAXATION}|relax)
+        | fully ${RELAX} | ${RELAX} (fully|${CELL}|${BOTH})`,
+      options: { cell: true },
+      leads: true,
+      opposite: 'fixed cell',
+    },
+    {
+      name: 'relaxation',
+      phrases: `${RELAX} [only|just] [its|their] ${IONS} | (ionic|atomic|internal|${IONS} [only]) ${RELAXATION}
+        | ${IONS} [are|should be|is] (relaxed|optimised) | (relaxed|optimised) ${IONS}
+        | ${verbs('allow let')} [only] ${IONS} [to] relax`,
+      options: { cell: false },
+      leads: true,
+      opposite: 'relaxation-free',
+    },
+    {
+      name: 'lattice constants',
+      phrases: `${LATTICE_CONSTANT} [a|a0|a and c|a , c|a , b (and|,) c|{ a }|{ a (and|,) c }] | a0 | c / a [ratio] | cell size`,
+      options: { cell: true },
+    },
+    { name: 'equilibrium volume', phrases: '[atomic|[unit] cell] volume | v0', options: { cell: true } },
+  ],
+  flags: [
+    {
+      phrases: `${FIXED} ${CELL} | ${KEEPING} [its|their] ${CELL} ${FIXED} | ${CELL} [is|kept|held] ${FIXED} | fix ${CELL}
+        | fixing ${CELL} | ${IONS} only | (only|just) ${IONS} | (not|without changing) ${CELL}`,
+      meaning: 'only the positions relax',
+      sets: { cell: false },
+    },
+    {
+      phrases: `variable cell | ${BOTH} | including ${CELL} | (${verbs('allow')}|let|letting) (${CELL}|${BOTH}) [to] ${FREE}`,
+      meaning: 'the cell relaxes too',
+      sets: { cell: true },
+    },
+  ],
+  quantities: [
+    {
+      name: 'pressure',
+      labels: '[under] [hydrostatic|external|applied|target|isotropic] pressure | p =',
+      unit: 'GPa',
+      shapes: ['single', 'list', 'range'],
+      unlabelled: [-Infinity, Infinity],
+      implies: 'relaxation',
+      read: (amount) => valuesOf(amount).map((pressure) => ({ pressure })),
+    },
+    {
+      name: 'force threshold',
+      labels: `${FORCE} [convergence] [${LIMIT}] | ${FORCE} [are|is] (converge|converged) | fmax | forc conv thr | [convergence] ${LIMIT}`,
+      unit: 'eV/Å',
+      shapes: ['single'],
+      unlabelled: [0, Infinity],
+      read: ({ values }) => ({ forceThreshold: values[0] }),
+    },
+  ],
+  filler: `until [converged|convergence] | below | (less|smaller|lower) than | < | ≤ | fall | drop | down | bfgs | hydrostatic
+    | ${verbs('compress')} | optimal | (keep|keeping|preserve|preserving) symmetry`,
+  reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB'],
+  includes: [{ property: 'magnetic moment and state' }],
+  start: { relaxed: {} },
+};
