@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import * as bindings from '@spglib/moyo-wasm';
 import { defined, Failure, messageOf } from '../errors.ts';
 import { elementOf } from './elements.ts';
+import { foldSupercell } from './fold.ts';
 import type { Operation } from './operations.ts';
 import { elementsOf, type Structure } from './structure.ts';
 import { type Mat3, triple } from './vector.ts';
@@ -16,6 +17,9 @@ export interface SymmetryAnalysis {
   /** For each set of equivalent atoms, how many coordinates its Wyckoff position leaves free. */
   wyckoffFreedom: number[];
 }
+
+/** Up to this many atoms, moyo's own search for the primitive cell is quick. */
+const LARGE_CELL = 64;
 
 let loaded = false;
 
@@ -45,7 +49,8 @@ function datasetOf({ lattice, sites }: Structure, tolerance: number): bindings.M
 }
 
 export function analyseSymmetry(structure: Structure, tolerance: number): SymmetryAnalysis {
-  const { number, hm_symbol, hall_number, std_cell, orbits, wyckoffs } = datasetOf(structure, tolerance);
+  const cell = structure.sites.length > LARGE_CELL ? foldSupercell(structure, tolerance) : structure;
+  const { number, hm_symbol, hall_number, std_cell, orbits, wyckoffs } = datasetOf(cell, tolerance);
   const symbols = new Map(elementsOf(structure).map((symbol) => [elementOf(symbol).number, symbol]));
   const coordinates = new Map(
     moyo()

@@ -12,6 +12,8 @@ export interface Neighbour {
 }
 
 const AXES: Axis[] = [0, 1, 2];
+/** Along each axis, so that the number of a bin stays an exact integer. */
+const MAX_BINS = 4096;
 
 /** The same lattice on short, nearly orthogonal vectors, by Lagrange-Gauss steps on each pair. */
 export function reducedLattice(lattice: Mat3): Mat3 {
@@ -36,7 +38,7 @@ export function neighbourFinder(structure: Structure, cutoff: number): (atom: nu
   const toReduced = inverse(lattice);
   const positions = structure.sites.map((site) => wrapped(apply(apply(site.position, structure.lattice), toReduced)));
   const heights = triple((i) => (2 * Math.PI) / norm(reciprocal(lattice)[i]));
-  const counts = triple((i) => Math.max(1, Math.floor(heights[i] / cutoff)));
+  const counts = triple((i) => Math.min(MAX_BINS, Math.max(1, Math.floor(heights[i] / cutoff))));
   const reach = triple((i) => Math.ceil((cutoff * counts[i]) / heights[i]));
   const binOf = (position: Vec3) => triple((i) => Math.floor(position[i] * counts[i]));
   const keyOf = ([x, y, z]: Vec3) => (x * counts[1] + y) * counts[2] + z;

@@ -18,8 +18,8 @@ import {
 
 const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 
-test('matrices invert, compose and multiply their determinants', () => {
-  fc.assert(
+test('matrices invert, compose and multiply their determinants', async () => {
+  await fc.assert(
     fc.property(lattices, lattices, vectors(), (a, b, v) => {
       expect(largestDifference(multiply(a, inverse(a)).flat(), IDENTITY)).toBeLessThan(1e-12);
       expect(largestDifference(apply(apply(v, a), b), apply(v, multiply(a, b)))).toBeLessThan(1e-10);
@@ -29,8 +29,8 @@ test('matrices invert, compose and multiply their determinants', () => {
   );
 });
 
-test('the cross product obeys the identity of Lagrange', () => {
-  fc.assert(
+test('the cross product obeys the identity of Lagrange', async () => {
+  await fc.assert(
     fc.property(vectors(), vectors(), (a, b) => {
       expect(dot(cross(a, b), cross(a, b))).toBeCloseTo(dot(a, a) * dot(b, b) - dot(a, b) ** 2, 12);
     }),
@@ -38,8 +38,8 @@ test('the cross product obeys the identity of Lagrange', () => {
   );
 });
 
-test('cell parameters come back from a lattice in any orientation', () => {
-  fc.assert(
+test('cell parameters come back from a lattice in any orientation', async () => {
+  await fc.assert(
     fc.property(cellParameters, rotations, (cell, rotation) => {
       const found = parametersOf(multiply(latticeFrom(cell), rotation));
       expect(largestDifference(Object.values(found), Object.values(cell))).toBeLessThan(1e-9);
@@ -48,8 +48,8 @@ test('cell parameters come back from a lattice in any orientation', () => {
   );
 });
 
-test('reciprocal vectors are dual to the lattice, with the factor 2π', () => {
-  fc.assert(
+test('reciprocal vectors are dual to the lattice, with the factor 2π', async () => {
+  await fc.assert(
     fc.property(lattices, (lattice) => {
       const products = multiply(lattice, transpose(reciprocal(lattice))).flat();
       expect(
@@ -63,8 +63,8 @@ test('reciprocal vectors are dual to the lattice, with the factor 2π', () => {
   );
 });
 
-test('a change of volume keeps the shape', () => {
-  fc.assert(
+test('a change of volume keeps the shape', async () => {
+  await fc.assert(
     fc.property(structures, between(10, 500), (structure, volume) => {
       const { lattice } = withVolume(structure, volume);
       expect(volumeOf(lattice)).toBeCloseTo(volume, 8);
@@ -74,11 +74,11 @@ test('a change of volume keeps the shape', () => {
   );
 });
 
-test('a formula reads back as written, and multiples of it are the same composition', () => {
+test('a formula reads back as written, and multiples of it are the same composition', async () => {
   const compositions = fc.dictionary(fc.constantFrom('C', 'O', 'Co', 'N', 'I', 'Ni'), fc.integer({ min: 1, max: 40 }), {
     minKeys: 1,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(compositions, fc.integer({ min: 2, max: 9 }), (composition, copies) => {
       const formula = formatFormula(composition);
       const multiple = parseFormula(`(${formula})${copies}`);

@@ -11,10 +11,10 @@ const box = (a: number, b: number, c: number, element: string, ...positions: any
   sites: positions.map((position) => ({ element, position })),
 });
 
-test('the bins find the same neighbours as a search of every image', () => {
+test('the bins find the same neighbours as a search of every image', async () => {
   const range = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
   const images: any[] = range.flatMap((x) => range.flatMap((y) => range.map((z) => [x, y, z])));
-  fc.assert(
+  await fc.assert(
     fc.property(structures, between(0.51, 5.01), (structure, cutoff) => {
       const { lattice, sites } = structure;
       const expected = sites
@@ -46,8 +46,8 @@ test.each([
   ['a slab', true, box(2.5, 2.5, 12, 'Cu', [0, 0, 0.9], [0.5, 0.5, 0.05])],
   ['a wire', true, box(2.5, 10, 10, 'Cu', [0, 0, 0])],
   ['a molecule', true, box(8, 8, 8, 'O', [0, 0, 0], [0.15, 0, 0])],
-])('vacuum in %s is %s, however the cell is chosen', (_, expected, structure) => {
-  fc.assert(
+])('vacuum in %s is %s, however the cell is chosen', async (_, expected, structure) => {
+  await fc.assert(
     fc.property(redescriptions, (redescribe) => hasVacuum(redescribe(structure)) === expected),
     { ...SEEDED, numRuns: 20 },
   );

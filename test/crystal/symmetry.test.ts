@@ -26,14 +26,14 @@ const GENERAL = { Si: [0.113, 0.271, 0.389], O: [0.321, 0.067, 0.173], H: [0.437
 
 test.each(Array.from({ length: 230 }, (_, i) => i + 1))(
   'any description of a crystal in group %i gives one exact cell',
-  (group) => {
+  async (group) => {
     const structure = crystal(group, cellFor(group), GENERAL);
     const { symmetry, primitive } = standardise(structure);
     expect(symmetry.spaceGroup).toBe(group);
     expect(analyseSymmetry(primitive, 1e-7).spaceGroup).toBe(group);
     expect(volumePerAtom(primitive)).toBeCloseTo(volumePerAtom(structure), 6);
     expect(determinant(primitive.lattice)).toBeGreaterThan(0);
-    fc.assert(
+    await fc.assert(
       fc.property(redescriptions, (redescribe) => {
         const again = standardise(redescribe(structure), Object.keys(GENERAL));
         expect(again.symmetry.spaceGroup).toBe(group);
@@ -69,4 +69,24 @@ test.each([
   ['P1', crystal(1, cellFor(1), GENERAL), 6, 6],
 ])('the freedom that symmetry leaves %s', (_, structure, freeStrains, freeCoordinates) => {
   expect(standardise(structure).symmetry).toMatchObject({ freeStrains, freeCoordinates });
+});
+
+test('a supercell of thousands of atoms folds back, unless one atom differs', () => {
+  const unit = wurtzite(1 / 3);
+  const repeated = (counts: number[]): any => ({
+    lattice: unit.lattice.map((vector, i) => vector.map((entry) => entry * counts[i])),
+    sites: [...Array(counts[0] * counts[1] * counts[2]).keys()].flatMap((n) => {
+      const cell = [n % counts[0], Math.floor(n / counts[0]) % counts[1], Math.floor(n / counts[0] / counts[1])];
+      return unit.sites.map((site: any) => ({
+        ...site,
+        position: site.position.map((x: number, i: number) => (x + cell[i]) / counts[i]),
+      }));
+    }),
+  });
+  expect(
+    largestDifference(numbersOf(standardise(repeated([12, 7, 10])).primitive), numbersOf(standardise(unit).primitive)),
+  ).toBeLessThan(1e-8);
+  const displaced = repeated([4, 4, 2]);
+  displaced.sites[5].position[2] += 0.002;
+  expect(standardise(displaced).primitive.sites).toHaveLength(128);
 });

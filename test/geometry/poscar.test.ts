@@ -82,8 +82,8 @@ test('a file must be the formula and phase named with it', async () => {
   expect(await refusal(read(lonsdaleite, { formula: 'graphite' }))).toMatch(/other sites/);
 });
 
-test('what is written reads back, whatever the title', () => {
-  fc.assert(
+test('what is written reads back, whatever the title', async () => {
+  await fc.assert(
     fc.property(structures, fc.string({ unit: 'binary-ascii' }), (structure, title) => {
       const back: any = poscar.read(writePoscar(structure, title), {} as any);
       expect(back.sites.map((site: any) => site.element)).toEqual(structure.sites.map((site) => site.element));
@@ -96,7 +96,7 @@ test('what is written reads back, whatever the title', () => {
 test('both writers keep the hand of quartz, in any description', async () => {
   const { structure } = await run(findMaterial, { formula: 'quartz' });
   await fc.assert(
-    fc.asyncProperty(redescriptions, fc.constantFrom(writeCif, writePoscar), async (redescribe, write) => {
+    fc.property(redescriptions, fc.constantFrom(writeCif, writePoscar), async (redescribe, write) => {
       const back = await read(write(redescribe(structure), "a\n_cell_length_a 1\n'"));
       expect(largestDifference(numbersOf(back.structure), numbersOf(structure))).toBeLessThan(1e-7);
     }),

@@ -31,8 +31,10 @@ function blockOf({ name, columns }: z.infer<typeof Blocks>[number]): CifBlock {
 }
 
 export async function parseBlocks(text: string, { python, signal }: ReadingContext): Promise<CifBlock[]> {
+  // The syntax is ASCII. Other letters stand in names and titles, often unquoted, and would be errors there.
+  const ascii = text.replace(/\P{ASCII}/gu, '?');
   try {
-    return (await python.call('cif_blocks', { text, prefixes: PREFIXES }, Blocks, signal)).map(blockOf);
+    return (await python.call('cif_blocks', { text: ascii, prefixes: PREFIXES }, Blocks, signal)).map(blockOf);
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     const cause = error.message.replace(/^\w+:(\d+)\S*\s*/, 'line $1: ');
