@@ -35,8 +35,9 @@ def cif_blocks(request: TagRequest) -> list[dict[str, object]]:
     for block in document:
         columns: list[tuple[str, list[str]]] = []
         for item in block:
-            if item.pair:
-                columns.append((item.pair[0], [item.pair[1]]))
+            if isinstance(item.pair, tuple):
+                tag, value = item.pair
+                columns.append((tag, [value]))
             elif item.loop:
                 values, width = item.loop.values, item.loop.width()
                 columns.extend((tag, values[i::width]) for i, tag in enumerate(item.loop.tags))
