@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { Rejection } from '#lib/errors.ts';
 import type { Lexicon } from './lexicon.ts';
-import { beside, FILLER, is, type Kind, quoted, type Sense, senseOf, sensesOf, type Term } from './terms.ts';
+import { beside, FILLER, is, type Kind, outwards, quoted, type Sense, senseOf, sensesOf, type Term } from './terms.ts';
 import type { RecipeEntry } from './vocabulary.ts';
 
 export function offers(recipes: RecipeEntry[]): string {
@@ -25,7 +25,10 @@ function nearestWord(word: string, lexicon: Lexicon<Sense>): string | undefined 
 export function refuseUnknown(terms: Term[], lexicon: Lexicon<Sense>, recipes: RecipeEntry[]): void {
   const beyond = terms.find((term) => term.senses.every(({ kind }) => kind === 'unsupported'));
   if (beyond) throw refusal(beyond, recipes);
-  const unknown = [...new Set(terms.filter((term) => is(term, 'unknown')).map(({ text }) => text))].slice(0, 8);
+  const unknown = [...new Set(terms.filter((term) => is(term, 'unknown')).map(({ text }) => text.slice(0, 40)))].slice(
+    0,
+    8,
+  );
   if (unknown.length === 0) return;
   const suggestions = unknown.flatMap((word) => nearestWord(word, lexicon) ?? []);
   const advice =
@@ -68,7 +71,14 @@ export function narrow(terms: Term[], asked: RecipeEntry[], recipes: RecipeEntry
   }
 }
 
-/** Refuses a unit that the answers do not come in, and a "versus" that does not compare materials. */
+/** The words from this term to the next break. */
+function phraseFrom(terms: Term[], term: Term): string {
+  const rest = outwards(terms, term, 1);
+  const end = rest.findIndex((other) => is(other, 'and', 'comma', 'next', 'setting'));
+  return [term, ...(end < 0 ? rest : rest.slice(0, end))].map(({ text }) => text).join(' ');
+}
+
+/** Refuses a unit that the answers do not come in, an "only" that cannot be kept, and a "versus" that does not compare materials. */
 export function refuseStrays(terms: Term[], asked: RecipeEntry[]): void {
   const reported = [...new Set(asked.flatMap(({ words }) => words.reportsIn))];
   for (const term of terms) {
@@ -77,6 +87,8 @@ export function refuseStrays(terms: Term[], asked: RecipeEntry[]): void {
       throw new Rejection(`These answers come in ${reported.join(', ')}, not in ${unit}. Leave "${term.text}" out.`);
     }
     if (unit) term.senses = [FILLER];
+    const neverAlone = senseOf(term, 'property')?.property.neverAlone;
+    if (neverAlone && /\b(only|just)\b/i.test(phraseFrom(terms, term))) throw new Rejection(neverAlone);
     if (!is(term, 'versus') || is(beside(terms, term, 1), 'substance', 'phase', 'file')) continue;
     if (!is(term, 'filler')) {
       const words = `${term.text} ${beside(terms, term, 1)?.text ?? ''}`.trim();

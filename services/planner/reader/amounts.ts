@@ -27,8 +27,11 @@ const CONNECTIVES = new Lexicon<string>()
   .add(', | and | , and | or', 'and')
   .add('[,] … [,]', 'and so on')
   .add('± | plus [or|/] minus', 'either way')
-  .add(`(${STEP} [size|width]|stepsize|stepping) [of|by|=|:|is] | every | in ${STEP} of`, 'step before')
-  .add(`${STEP} [size] | apart`, 'step after');
+  .add(
+    `(${STEP} [size|width]|stepsize|stepping) [of|by|=|:|is] | every | in ${STEP} of | spacing [of] | spaced [by] | incrementing by`,
+    'step before',
+  )
+  .add(`${STEP} [size] | apart | at time | spacing`, 'step after');
 
 function connective(tokens: Token[], at: number, meaning: string): number | undefined {
   const { end, meanings } = CONNECTIVES.match(tokens, at);
@@ -46,6 +49,7 @@ function readItem(tokens: Token[], at: number | undefined): Read<Item> | undefin
   const { end, meanings } = UNITS_AFTER_NUMBER.match(tokens, at + 1);
   // "8 k-points" is no temperature, and in "cutoff 60 a mesh" the article is no length.
   const next = tokens[at + 1]?.text;
+  if (token.key === 'one' && meanings.length === 0) return undefined;
   const isWord = end === at + 2 && (next === 'a' || next === 'k');
   return isWord
     ? { value: { values: [number] }, end: at + 1 }
@@ -62,7 +66,10 @@ function readSeries(tokens: Token[], start: number, first: Read<Item>): Read<Amo
   const last = readItem(tokens, between ? first.end + 1 : connective(tokens, first.end, 'to'));
   if (last && continues(first.value, last.value)) {
     const values = [...first.value.values, ...last.value.values];
-    return { value: { shape: 'range', values, unit: last.value.unit }, end: last.end };
+    const range: Amount = { shape: 'range', values, unit: last.value.unit };
+    const by = tokens[last.end]?.key === 'by' ? readItem(tokens, last.end + 1) : undefined;
+    const stepped = by && withStep(range, { shape: 'step', ...by.value });
+    return by && stepped ? { value: stepped, end: by.end } : { value: range, end: last.end };
   }
   let list: Read<Amount> = { value: { shape: 'single', ...first.value }, end: first.end };
   for (;;) {
@@ -87,7 +94,9 @@ function readSeries(tokens: Token[], start: number, first: Read<Item>): Read<Amo
 /** Reads the amount that begins at `start`, if one does. */
 export function readAmount(tokens: Token[], start: number): Read<Amount> | undefined {
   const step = readItem(tokens, connective(tokens, start, 'step before'));
-  if (step) return { value: { shape: 'step', ...step.value }, end: step.end };
+  // Unless it is one of volumes or cutoffs, a spacing is that of the k-points.
+  const isStep = (word: Token | undefined, { unit }: Item) => word?.key !== 'spacing' || unit === '%' || unit === 'Ry';
+  if (step && isStep(tokens[start], step.value)) return { value: { shape: 'step', ...step.value }, end: step.end };
   const half = readItem(tokens, connective(tokens, start, 'either way'));
   if (half) {
     const values = half.value.values.flatMap((value) => [-value, value]);
@@ -97,7 +106,11 @@ export function readAmount(tokens: Token[], start: number): Read<Amount> | undef
   if (!first) return undefined;
   // In "9 steps" the number counts; in "140 Ry step 10" the step is the next number.
   const stepEnd = first.value.unit && connective(tokens, first.end, 'step after');
-  if (stepEnd && !readItem(tokens, connective(tokens, first.end, 'step before'))) {
+  if (
+    stepEnd &&
+    isStep(tokens[first.end], first.value) &&
+    !readItem(tokens, connective(tokens, first.end, 'step before'))
+  ) {
     return { value: { shape: 'step', ...first.value }, end: stepEnd };
   }
   return readSeries(tokens, start, first);

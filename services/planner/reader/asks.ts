@@ -65,7 +65,7 @@ function gather({ clauses }: Parse, material: MaterialRequest, settings: Setting
     // A recipe's option goes no further than the nearest words for a recipe that takes it.
     const nearest = Math.max(...found.map(({ patch }) => patch.reach));
     for (const { one, patch } of found) {
-      if (patch.part !== 'options' || patch.reach >= Math.min(nearest, REACH.general)) one.patches.push(patch);
+      if (patch.part !== 'options' || patch.reach === nearest) one.patches.push(patch);
     }
   }
   return asks;
@@ -107,8 +107,12 @@ export function asksOf(parse: Parse, material: MaterialRequest, settings: Settin
     if (include(terms, guest, asks)) asks = asks.filter((other) => other !== guest);
   }
   for (const { term, recipe, property, isImplied } of asks) {
-    const isApart = (other: Term) =>
-      between(terms, term, other).some((link) => is(link, 'and', 'comma', 'next', 'stop'));
+    // What comes after "then" would expect to be handed the outcome, and steps hand on only structures.
+    const isApart = (other: Term) => {
+      const gap = between(terms, term, other);
+      const isSequel = other.start > term.start && gap.some((link) => is(link, 'next'));
+      return !isSequel && gap.some((link) => is(link, 'and', 'comma', 'next', 'stop'));
+    };
     const subject = asks.find(
       (other) =>
         other.recipe !== recipe && !other.isImplied && !other.property.leads && (isImplied || !isApart(other.term)),

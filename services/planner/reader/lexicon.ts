@@ -37,7 +37,7 @@ function firstKeys([first, ...rest]: Pattern): string[] {
 }
 
 /** Every place at which the pattern can end, given the places at which it can begin. */
-function endsOf(pattern: Pattern, tokens: Token[], starts: number[]): number[] {
+function endsOf(pattern: Pattern, tokens: Token[], starts: number[], origin: number): number[] {
   let places = starts;
   for (const item of pattern) {
     if (places.length === 0) break;
@@ -45,9 +45,10 @@ function endsOf(pattern: Pattern, tokens: Token[], starts: number[]): number[] {
       typeof item === 'string'
         ? places.flatMap((at) => {
             if (tokens[at]?.key === item) return [at + 1];
-            return ARTICLES.has(tokens[at]?.key ?? '') && tokens[at + 1]?.key === item ? [at + 2] : [];
+            const isArticle = at > origin && ARTICLES.has(tokens[at]?.key ?? '');
+            return isArticle && tokens[at + 1]?.key === item ? [at + 2] : [];
           })
-        : [...new Set(item.flatMap((sequence) => endsOf(sequence, tokens, places)))];
+        : [...new Set(item.flatMap((sequence) => endsOf(sequence, tokens, places, origin)))];
   }
   return places;
 }
@@ -72,10 +73,16 @@ export class Lexicon<T> {
   /** The end of the longest phrase that begins at `start`, and all its meanings. None is found if `end` is `start`. */
   match(tokens: Token[], start: number): { end: number; meanings: T[] } {
     const found = (this.#byFirstKey.get(tokens[start]?.key ?? '') ?? []).flatMap(({ pattern, meaning }) =>
-      endsOf(pattern, tokens, [start]).map((end) => ({ end, meaning })),
+      endsOf(pattern, tokens, [start], start).map((end) => ({ end, meaning })),
     );
     const end = Math.max(start, ...found.map((match) => match.end));
     return { end, meanings: [...new Set(found.filter((match) => match.end === end).map(({ meaning }) => meaning))] };
+  }
+
+  meaningsOf(phrase: string): T[] {
+    const tokens = tokenise(phrase);
+    const { end, meanings } = this.match(tokens, 0);
+    return end === tokens.length ? meanings : [];
   }
 
   /** Every word that some phrase holds, for suggesting spellings. */

@@ -15,7 +15,7 @@ const CORRECTION = '[dispersion|vdw|van der waals] [correction|corrected|interac
 const D3 = '[grimme] [dft] (d3|dftd3)';
 const D3_BJ = `(${D3} [[with] (bj|{ bj }|becke johnson) [damping]] | [dft] d3bj | grimme | dispersion | vdw | van der waals)`;
 const D3_ZERO = `(${D3} ({ 0 }|{ zero }|0|[with] zero [damping]) | d3zero | zero damped d3)`;
-const PBE = '([gga] pbe [gga] | perdew burke ernzerhof | gga)';
+const PBE = '([gga] pbe [gga] | [gga [functional of]] perdew [,] burke [,] [and] ernzerhof | gga)';
 const SMEARING = '(smearing|broadening)';
 const SMEARINGS = {
   'marzari-vanderbilt': `(marzari vanderbilt|mv|m v|cold) [cold] [${SMEARING}]`,
@@ -36,9 +36,10 @@ const POTENTIALS = {
 };
 const PROTOCOL = '(protocol|setting|preset|mode|accuracy|precision|quality)';
 const PROTOCOLS = {
-  fast: `fast [${PROTOCOL}] | quick | quickly | rough | roughly | cheap | low (accuracy|precision)`,
+  fast: `fast [${PROTOCOL}] | quick | quickly | quick and dirty | screening | rapid | rapidly | rough | roughly | cheap | low (accuracy|precision)`,
   balanced: `balanced [${PROTOCOL}]`,
-  precise: `precise [${PROTOCOL}] | precisely | [highly|very] accurate | accurately | high (accuracy|precision) | tight setting`,
+  precise: `precise [${PROTOCOL}] | precisely | [highly|very] accurate | accurately | high (accuracy|precision) | tight [setting]
+    | tightly`,
   reference: `reference ${PROTOCOL} | protocol [=|:] reference`,
 } as const;
 
@@ -69,10 +70,11 @@ export const METHOD_FLAGS: Flag<MethodRequest>[] = [
     'dft | density functional theory | quantum espresso | qe | pw . x | pwscf | first principle | ab initio',
     'DFT with pw.x',
     { engine: 'dft' },
+    'MLIP',
   ),
   flag(
     `[universal] (mlip|mlff|(machine (learned|learning)|ml|neural network) [interatomic] (potential|force field|model))
-      | foundation model | machine learning`,
+      | foundation model | machine (learning|learned) | ml`,
     'a machine-learned potential',
     { engine: 'mlip' },
     'DFT',
@@ -90,13 +92,15 @@ export const METHOD_FLAGS: Flag<MethodRequest>[] = [
   ...entries(PROTOCOLS).map(([protocol, phrases]) => flag(phrases, `the ${protocol} protocol`, { protocol })),
   ...entries(SMEARINGS).map(([smearing, phrases]) => flag(phrases, `${smearing} smearing`, { smearing })),
   flag(
-    `spin [polarised|polarisation] | ferromagnetic [order|ordering|state] | ferromagnet | ferromagnetism | fm | magnetic
+    `[collinear] spin [polarised|polarisation] | spinpolarised | ferromagnetic [order|ordering|state] | ferromagnet | ferromagnetism | fm | magnetic
       | (starting|initial|nonzero starting|non zero starting) (magnetisation|[magnetic] moment) | nspin [=] 2`,
     'spin-polarised, from a ferromagnetic start',
     { spin: 'ferromagnetic' },
     'nonmagnetic',
   ),
-  flag('nonmagnetic | [spin] unpolarised | spin restricted | nspin [=] 1', 'no spin polarisation', { spin: 'none' }),
+  flag('nonmagnetic | non magnetic | [spin] unpolarised | spin restricted | nspin [=] 1', 'no spin polarisation', {
+    spin: 'none',
+  }),
   flag('hubbard free', 'no Hubbard U', { hubbard: false }),
   flag('(gamma|Γ) [point] only | only (gamma|Γ) point', 'the Γ point alone', { kMesh: [1, 1, 1] }),
 ];

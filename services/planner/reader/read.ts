@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Rejection } from '#lib/errors.ts';
 import type { CatalogueEntry } from '#lib/study/material.ts';
 import type { MaterialRequest, Study, Understanding } from '#lib/study/study.ts';
@@ -9,7 +10,14 @@ import { bindFiles } from './files.ts';
 import { bindLattices, findMaterials } from './materials.ts';
 import { buildLexicon, scan } from './scan.ts';
 import { type Parse, reachOf } from './scope.ts';
-import { joinAlternatives, settleNegations, settlePredicates, settlePreRelaxation, settleSymbols } from './senses.ts';
+import {
+  joinAlternatives,
+  restoreEllipsis,
+  settleNegations,
+  settlePredicates,
+  settlePreRelaxation,
+  settleSymbols,
+} from './senses.ts';
 import { type PlannedStep, planSteps } from './steps.ts';
 import { Substances } from './substances.ts';
 import { is, senseOf, sensesOf, type Term } from './terms.ts';
@@ -17,6 +25,7 @@ import { bindAmounts, recipesAskedFor } from './values.ts';
 import type { RecipeEntry } from './vocabulary.ts';
 
 export const LONGEST_REQUEST = 2000;
+const MOST_PHRASES = 100;
 const MOST_VARIANTS = 24;
 const EXAMPLE = '"What is the bulk modulus of silicon?"';
 
@@ -31,6 +40,9 @@ function parseRequest(request: string, { attachments, catalogue, recipes }: Read
   const substances = new Substances(catalogue);
   const lexicon = buildLexicon(recipes, substances);
   const terms = scan(request, attachments, { lexicon, substances });
+  if (terms.filter((term) => is(term, 'substance', 'property', 'setting', 'amount')).length > MOST_PHRASES) {
+    throw new Rejection(`The request names over ${MOST_PHRASES} materials, properties and settings. Write it as YAML.`);
+  }
   settleSymbols(terms);
   settlePredicates(terms);
   settleNegations(terms, lexicon);
@@ -41,6 +53,7 @@ function parseRequest(request: string, { attachments, catalogue, recipes }: Read
   if (asked.length === 0)
     throw new Rejection(`The request names nothing to compute. ${offers(recipes)} Which do you want?`);
   settlePreRelaxation(terms);
+  restoreEllipsis(terms);
   joinAlternatives(terms);
   refuseStrays(terms, asked);
   const mentions = findMaterials(terms, substances);
@@ -83,7 +96,8 @@ function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
       planSteps(parse.terms, material, asksOf(parse, material, variant), honoured),
     );
     if (steps.length === 0) throw new Rejection(`What is to be computed for ${material.formula ?? material.file}?`);
-    plans.set(material, steps);
+    const twin = [...plans.keys()].find((other) => isDeepStrictEqual(other, material)) ?? material;
+    plans.set(twin, [...(plans.get(twin) ?? []), ...steps]);
   }
   const ignored = settings.find((term) => !honoured.has(term));
   if (ignored) {

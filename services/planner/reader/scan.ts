@@ -1,6 +1,7 @@
 import { Rejection } from '#lib/errors.ts';
 import { readAmount, withStep } from './amounts.ts';
-import { ATTACHMENT, HARMLESS, LINKS } from './english.ts';
+import { ATTACHMENT, LINKS } from './english.ts';
+import { HARMLESS } from './harmless.ts';
 import { Lexicon } from './lexicon.ts';
 import { LATTICE_QUANTITIES, METHOD_FLAGS, METHOD_QUANTITIES, START_FLAGS } from './method-words.ts';
 import type { Substances } from './substances.ts';
@@ -58,7 +59,9 @@ function readTerm(tokens: Token[], at: number, token: Token, { lexicon, substanc
   const word = token.text.replace(/'s$/, '');
   if (end === at + 1 && substances.has(word)) {
     // "TiN" is never tin, but whether "In" is indium depends on its neighbours.
-    const english = /^[A-Z][a-z]?$/.test(word) ? meanings.filter(({ kind }) => kind !== 'substance') : [];
+    const english = /^[A-Z][a-z]?$/.test(word)
+      ? meanings.filter(({ kind }) => kind !== 'substance' && kind !== 'phase')
+      : [];
     return [[{ kind: 'substance', formula: word }, ...english], end];
   }
   if (end > at) return [meanings, end];

@@ -66,7 +66,16 @@ export function reachOf(parse: Parse, setting: Term): Reach {
   const coversList = isAtEnd && !hasRival && !isBracketed;
   const [before, after] = [passage(terms, setting, -1), passage(terms, setting, 1)];
   const isOutermost = coversList && (among(before).length === 0 || among(after).length === 0);
-  const wider = isOutermost ? among([...before, ...after]) : [];
+  // In "the gap of Si with PBE and the volume of Cu with MACE", each clause keeps its own.
+  const isParallel = [...before, ...after].some((other) => {
+    const rival = is(other, 'setting') ? anchorOf(parse, other) : undefined;
+    return (
+      rival &&
+      !clause.heads.includes(rival) &&
+      senseOf(other, 'setting')?.target === senseOf(setting, 'setting')?.target
+    );
+  });
+  const wider = isOutermost && !isParallel ? among([...before, ...after]) : [];
   const materials = own && !coversList ? own : clause.materials;
   return (property, material) => {
     const isOwn = materials.includes(material);

@@ -1,7 +1,6 @@
 import { Rejection } from '#lib/errors.ts';
 import type { Lexicon } from './lexicon.ts';
 import { beside, FILLER, is, isSlight, outwards, type Sense, senseOf, sensesOf, type Term } from './terms.ts';
-import { tokenise } from './tokens.ts';
 
 /** Decides whether "In", "As", "Be", "At", "I" or "U" is an element. */
 export function settleSymbols(terms: Term[]): void {
@@ -27,7 +26,7 @@ export function settlePredicates(terms: Term[]): void {
     if (!predicate) continue;
     const before = outwards(terms, term, -1);
     const subject = before.findIndex((other) => is(other, 'substance', 'pronoun', 'file'));
-    const opener = before.slice(subject).find((other) => is(other, 'whether', 'property', 'setting', 'of'));
+    const opener = before.slice(subject).find((other) => is(other, 'whether', 'property', 'of'));
     const describesNext = is(outwards(terms, term, 1)[0], 'substance', 'phase');
     const isAsked = subject >= 0 && is(opener, 'whether') && !describesNext;
     const others = term.senses.filter(({ kind }) => kind !== 'predicate');
@@ -44,7 +43,7 @@ function oppositeOf(term: Term | undefined, lexicon: Lexicon<Sense>): Sense[] | 
     const opposite = sense.kind === 'property' ? sense.property.opposite : 'opposite' in sense && sense.opposite;
     return opposite ? [opposite] : [];
   });
-  return phrase === undefined ? undefined : lexicon.match(tokenise(phrase), 0).meanings;
+  return phrase === undefined ? undefined : lexicon.meaningsOf(phrase);
 }
 
 /** Replaces what is negated by its opposite. A negation that has none is refused. */
@@ -113,6 +112,20 @@ export function settlePreRelaxation(terms: Term[]): void {
           choices: setting.choices.map((choice) => ({ ...choice, engine: 'dft', preRelax: true })),
         }));
       }
+    }
+  }
+}
+
+/** "Relax it with MACE, then with DFT" leaves the second "relax" unsaid. This puts it in. */
+export function restoreEllipsis(terms: Term[]): void {
+  const engineOf = (term: Term | undefined) => senseOf(term, 'setting')?.choices[0]?.engine;
+  for (const link of terms.filter((term) => is(term, 'next'))) {
+    const [before, after] = [outwards(terms, link, -1), outwards(terms, link, 1)];
+    const property = before.find((term) => is(term, 'property'));
+    const rest = after.filter((term) => !isSlight(term) && !is(term, 'pronoun'));
+    const isBare = rest.length > 0 && rest.every((term) => is(term, 'setting'));
+    if (property && isBare && before.some((term) => engineOf(term) === 'mlip')) {
+      terms.splice(terms.indexOf(link) + 1, 0, { ...property, start: link.end, end: link.end });
     }
   }
 }

@@ -59,22 +59,23 @@ function resolve(patches: Patch[], honoured: Set<Term>): Options {
     });
     const equal = rivals.find(({ reach }) => reach === patch.reach);
     if (equal) throw new Rejection(`"${equal.term.text}" and "${patch.term.text}" contradict each other. Which holds?`);
-    if (rivals.length > 0) continue;
+    // Carried from another step, "PBE-D3" adds nothing to one that has its own "PBE".
+    const isDisplaced = patch.reach === REACH.carried && Object.keys(patch.values).some((key) => winners.has(key));
+    if (rivals.length > 0 || isDisplaced) continue;
     for (const key of Object.keys(patch.values)) if (!winners.has(key)) winners.set(key, patch);
     honoured.add(patch.term);
   }
   return Object.fromEntries([...winners].map(([key, { values }]) => [key, values[key]]));
 }
 
-/** A potential named for one step is not carried to the next, which may well be meant for pw.x. */
+/** K-points or a potential named for one step are not carried to another, which may well need a finer mesh or pw.x. */
 function methodOf(one: Group, honoured: Set<Term>): MethodRequest {
   const patches = patchesOf(one, 'method');
   const isPotential = ({ values }: Patch) => values.engine === 'mlip';
   const isElsewhere = (patch: Patch) => patch.reach === REACH.carried && isPotential(patch);
-  const method: MethodRequest = resolve(
-    patches.filter((patch) => !isElsewhere(patch)),
-    honoured,
-  );
+  const isOthersMesh = ({ reach, values }: Patch) => reach === REACH.carried && (values.kMesh || values.kSpacing);
+  const own = patches.filter((patch) => !isElsewhere(patch) && !isOthersMesh(patch));
+  const method: MethodRequest = resolve(own, honoured);
   const elsewhere = patches.find(isElsewhere);
   if (elsewhere && !method.engine && !method.functional && !one.recipe.words.needsElectrons) {
     throw new Rejection(

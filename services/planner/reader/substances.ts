@@ -39,8 +39,10 @@ export class Substances {
     }
     for (const phase of phases) {
       // A structure type that is named after a substance needs a word to tell it from the substance.
-      const isSubstance = names.has(phase) || this.#inAnyCase(phase).length > 0;
-      lexicon.add(isSubstance ? `${literal(phase)} type` : literal(phase), { kind: 'phase', phase });
+      const phrase = names.has(phase) ? `${literal(phase)} type` : literal(phase);
+      // An everyday word, such as "solid", says nothing of the phase.
+      if (!lexicon.meaningsOf(phrase).some(({ kind }) => kind === 'filler'))
+        lexicon.add(phrase, { kind: 'phase', phase });
     }
   }
 

@@ -24,17 +24,19 @@ const SHAPES: [Token['kind'] | undefined, RegExp, string?][] = [
   [undefined, /[\s"“”`*\u200b\ufeff]/y],
   ['file', new RegExp(String.raw`${PATH}[\p{L}\p{N}_.+-]+\.(?:${EXTENSIONS})(?![\p{L}\p{N}])`, 'iuy')],
   ['mesh', /\d+ ?[x×*] ?\d+ ?[x×*] ?\d+/iy],
-  ['word', /[1-6][HRCT](?![\p{L}\p{N}])|[123][dD](?![\p{L}\p{N}])|7net|[23](?:nd|rd)|4th/uy],
+  ['word', /(?:[1-6][hrctd]|7net|[23][nr]d|4th|b0?')(?![\p{L}\p{N}])/iuy],
   ['number', new RegExp(String.raw`(?:(?<![\p{L}\p{N}%])[+-]|(?<=[%\d]-)[+-])?${NUMBER}`, 'iuy')],
   ['word', /(?:[A-Z][A-Za-z\d]*)?(?:\([A-Z][A-Za-z\d]*\)\d+[A-Za-z\d]*)+/y],
   ['word', /i\.e\.|e\.g\.|w\.r\.t\.?|vs\.|approx\.|a\.u\.|w\/o|w\//iy],
   ['word', /[αβγδεω]/y],
+  ['word', /c(?=-[A-Z])/y, 'cubic'],
+  ['word', /w(?=-[A-Z])/y, 'wurtzite'],
   // A sign that ends a word is a charge, and stays on it.
   ['word', /\p{L}(?:[\p{L}\p{N}]|(?<=\d)\.(?=\d)|'(?=\p{L}))*(?:(?<=[A-Z\d][a-z]?)[+-](?=[\s,.?]|$))?/uy],
   ['symbol', /\+\/?-/y, '±'],
   ['symbol', /->|=>|→/y, '→'],
   ['symbol', /\.{2,}|…/y, '…'],
-  [undefined, /(?<=\p{L})[-_](?=[\p{L}\p{N}])|(?<=[\d)])[-_](?=\p{L})|(?<![bB]0?)['_]/uy],
+  [undefined, /(?<=\p{L})[-_](?=[\p{L}\p{N}])|(?<=[\d)])[-_](?=\p{L})|['_]/uy],
   ['symbol', /./suy],
 ];
 

@@ -42,6 +42,7 @@ const UNITS = {
   '°C': ['Celsius temperature', 1, '° c | celsius | degree (c|celsius)'],
   μB: ['moment', 1, `(μB|μ B|mu B|muB|bohr magneton) [${PER} (atom|cell)]`],
   '%': ['percentage', 1, '% | percent | per cent'],
+  V0: ['percentage', 100, ''],
   mesh: ['mesh', 1, ''],
   count: ['count', 1, ''],
 } as const satisfies Record<string, [string, number, string]>;
@@ -54,6 +55,7 @@ export const UNIT_PHRASES = (Object.keys(UNITS) as Unit[]).map((unit) => ({ unit
 export const UNITS_AFTER_NUMBER = new Lexicon<Unit>()
   .add('A', 'Å')
   .add('K', 'K')
+  .add('[times|×] v0 | times [equilibrium] volume', 'V0')
   .add(`1 / (${ANGSTROM}|A)`, '1/Å')
   .add(`1 / ${BOHR}`, '1/bohr');
 for (const { unit, phrases } of UNIT_PHRASES) UNITS_AFTER_NUMBER.add(phrases, unit);

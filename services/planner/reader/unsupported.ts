@@ -90,6 +90,22 @@ export const OTHER_CONDITIONS: Condition[] = [
     why: 'The name does not fix one compound. What is its formula?',
   },
   {
+    phrases: '(per|one) (formula unit|f . u .|fu|mole|mol|[unit] cell)',
+    why: 'Energies and volumes are given per atom, and moments per cell. Leave that out.',
+  },
+  {
+    phrases: 'experiment | experimental [value|data] | literature [value]',
+    why: 'Solido holds no measured properties to compare with. Leave that out; "experimental geometry" skips the relaxation.',
+  },
+  {
+    phrases: 'at ((gamma|Γ|x|l|m) point|Γ)',
+    why: 'Solido gives the smallest gap and the smallest direct gap, wherever they lie. Leave the point out.',
+  },
+  {
+    phrases: 'at (what|which) (pressure|volume|lattice constant) | under stress',
+    why: 'Solido calculates at pressures that you list, and searches for none. At which, in GPa?',
+  },
+  {
     phrases: 'before and after | after (computing|calculating|finding|getting) | as (metal|insulator|semiconductor)',
     why: 'Solido cannot follow that instruction. Name the steps in order, joined by "then", and leave the rest to its rules.',
   },

@@ -64,12 +64,19 @@ function findSlot(
   return adjacent[0] ?? earlier[0] ?? (alone[0] && alone.length === 1 ? [alone[0]] : undefined);
 }
 
+/** "Below 1 GPa" sets no pressure, and "a 2x2x2 cell" no k-points. */
+function isMistaken(terms: Term[], term: Term, { isLimit, unit }: Quantity, label: Term | undefined): boolean {
+  const [before, after] = [outwards(terms, term, -1)[0], outwards(terms, term, 1)[0]];
+  if (!isLimit && /(below|above|than|<|≤)$/i.test(before?.text ?? '')) return true;
+  return unit === 'mesh' && !label && (is(after, 'substance', 'phase') || /cell/i.test(after?.text ?? ''));
+}
+
 function unbound(terms: Term[], term: Term, amount: Amount): Rejection {
-  const [before, after] = [beside(terms, term, -1), beside(terms, term, 1)];
+  const before = beside(terms, term, -1);
   if (is(before, 'substance') && /^\d{3,4}$/.test(term.text)) {
     return new Rejection(`"${before?.text} ${term.text}" looks like a surface. Ask for the bulk, or attach the slab.`);
   }
-  const label = senseOf(before, 'label') ?? senseOf(after, 'label');
+  const label = senseOf(before, 'label');
   const unit = label?.quantity.unit;
   if (label && unit !== 'mesh' && unit !== 'count' && !(amount.unit && unit && sameDimension(amount.unit, unit))) {
     return new Rejection(`Is "${term.text}" the ${label.quantity.name}? Give that with a unit such as ${unit}.`);
@@ -100,7 +107,7 @@ export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
     // pw.x's own way to write a mesh: "k-points 8 8 8".
     if (/^\d+ \d+ \d+$/.test(term.text)) amount = { ...amount, shape: 'single', unit: 'mesh' };
     const [slot, label] = findSlot(terms, term, amount, slots, used) ?? [];
-    if (!slot) throw unbound(terms, term, amount);
+    if (!slot || isMistaken(terms, term, slot.quantity, label)) throw unbound(terms, term, amount);
     const { target, quantity } = slot;
     const converted = inUnit(amount, quantity.unit);
     const meaning = describe(converted, quantity);

@@ -25,6 +25,8 @@ export interface Property {
   opposite?: string;
   /** Why it cannot be about a property that its recipe does not include: "convergence of the band gap". */
   onlyOfIncluded?: string;
+  /** Why it cannot be asked for with "only". */
+  neverAlone?: string;
 }
 
 /** Words that set options. */
@@ -47,6 +49,8 @@ export interface Quantity<T = Options> {
   unlabelled?: [number, number];
   /** The values that are recognised by their label alone, with no unit. */
   unitless?: [number, number];
+  /** It is an upper bound, so "below" or "less than" may precede it. */
+  isLimit?: boolean;
   /** Its label claims an amount from anywhere in the sentence, ahead of nearer labels. */
   farReaching?: boolean;
   /** The name of the recipe's property that giving this amount asks for. */

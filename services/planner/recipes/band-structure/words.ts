@@ -7,7 +7,13 @@ export const words: RecipeWords = {
   properties: [
     {
       name: 'band structure',
-      phrases: '[energy] band [structure|dispersion] | bandstructure | electronic (structure|dispersion)',
+      phrases:
+        '[energy] band [structure|dispersion] | bandstructure | electronic (structure|dispersion) | energy dispersion',
+    },
+    {
+      name: 'band edges',
+      phrases:
+        '(valence [and conduction]|conduction [and valence]) band [maximum|minimum|edge] | vbm | cbm | band edge',
     },
     { name: 'band gap', phrases: `[fundamental|kohn sham|ks] ${GAP} | eg | e g` },
     {
@@ -18,7 +24,8 @@ export const words: RecipeWords = {
     },
   ],
   filler: `along | high symmetry [k] [path|line|point|direction] | (k [point]|band) path | kpath | path | brillouin zone
-    | nscf | non (scf|self consistent) | nature | character | kind | seekpath`,
+    | nscf | non (scf|self consistent) | fermi (level|energy) (marked|shown|indicated|[set] (at|to) zero) | (relative to|near|around|mark|marking) fermi (level|energy)
+    | nature | character | kind | width | location | position | lie | spin (resolved|up and [spin] down) | [both|each] spin channel | seekpath`,
   reportsIn: ['eV', 'μB'],
   includes: [{ property: 'magnetic moment and state' }, { property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },

@@ -8,6 +8,12 @@ const LIMIT = '(threshold|tolerance|criterion|criteria|target)';
 const ERROR = '[energy|convergence] (error|difference|change|deviation)';
 const BY_ENERGY = 'It tests the convergence of the total energy alone. Ask for the two separately.';
 
+const K_POINTS = `([number of] ${K_MESH}|${K_SPACING}|k [point] density)`;
+
+const scanOf = (setting: string) => `(${AGAINST}|(change|vary|depend|dependence) (with|on)) ${setting}
+  | (what|which|how many|optimal|best|good|sufficient|minimum|required|right|suitable|appropriate|adequate|recommended|pick|choose) ${setting} | ${setting} (scan|sweep|test|dependence)
+  | (scan|sweep|test) ${setting} | how (dense|fine|high|large) [should|must|does] ${setting}`;
+
 /** A range with no step is walked in tens where they fit, and otherwise in five steps. */
 function series(amount: Amount): number[] {
   const [from = 0, to = 0] = amount.values;
@@ -58,14 +64,26 @@ export const words: RecipeWords = {
   properties: [
     {
       name: 'convergence test',
-      phrases: `converge | converging | converged | convergence [test|testing|study|scan|check]`,
+      phrases: `converge | converging | [how] converged | convergence [test|testing|study|scan|check]`,
+      onlyOfIncluded: BY_ENERGY,
+    },
+    {
+      name: 'convergence with the cutoff',
+      phrases: scanOf(CUTOFF),
+      options: { namesCutoff: true },
+      onlyOfIncluded: BY_ENERGY,
+    },
+    {
+      name: 'convergence with the k-points',
+      phrases: scanOf(K_POINTS),
+      options: { namesMesh: true },
       onlyOfIncluded: BY_ENERGY,
     },
   ],
   flags: [
-    { phrases: `[${AGAINST}] ${CUTOFF}`, meaning: 'the wavefunction cutoff', sets: { namesCutoff: true } },
+    { phrases: CUTOFF, meaning: 'the wavefunction cutoff', sets: { namesCutoff: true } },
     {
-      phrases: `[${AGAINST}] (${K_MESH}|${K_SPACING}|k [point] density)`,
+      phrases: K_POINTS,
       meaning: 'the k-points',
       sets: { namesMesh: true },
     },
@@ -73,7 +91,7 @@ export const words: RecipeWords = {
   quantities: [
     {
       name: 'cutoffs to scan',
-      labels: `[${AGAINST}] ${CUTOFF}`,
+      labels: `${CUTOFF} | ${scanOf(CUTOFF)}`,
       unit: 'Ry',
       shapes: ['list', 'range'],
       unlabelled: [5, 500],
@@ -83,7 +101,7 @@ export const words: RecipeWords = {
     },
     {
       name: 'meshes to scan',
-      labels: `[${AGAINST}] ${K_MESH}`,
+      labels: `${K_MESH} | ${scanOf(K_MESH)}`,
       unit: 'mesh',
       shapes: ['list', 'range'],
       unlabelled: [0, Infinity],
@@ -93,7 +111,7 @@ export const words: RecipeWords = {
     },
     {
       name: 'k-point spacings to scan',
-      labels: `[${AGAINST}] ${K_SPACING}`,
+      labels: `${K_SPACING} | ${scanOf(K_SPACING)}`,
       unit: '1/Å',
       shapes: ['list', 'range'],
       unlabelled: [0, Infinity],
@@ -107,12 +125,13 @@ export const words: RecipeWords = {
       unit: 'meV/atom',
       shapes: ['single'],
       unlabelled: [0, 1000],
+      isLimit: true,
       implies: 'convergence test',
       read: ({ values }) => ({ tolerance: values[0] }),
     },
     {
       name: 'give the error at',
-      labels: ERROR,
+      labels: `${ERROR} [at] | enough | sufficient | how (far|close|converged|well converged)`,
       unit: 'Ry',
       shapes: ['single'],
       farReaching: true,
@@ -138,7 +157,9 @@ export const words: RecipeWords = {
     | minimum | smallest | lowest | optimal | best | enough | sufficient | necessary | how (many|dense|fine) | different | point
     | [relative to|compared (to|with)|${AGAINST}] (highest|largest|last) [value|one|${CUTOFF}] | as reference
     | (keep|keeping|hold|holding) (everything else|[all] other (parameter|setting|input)) (fixed|constant|same|unchanged|identical)
-    | [keep|keeping] fixed | keep | keeping | constant | dependence | depend | behaviour | behavior`,
+    | [keep|keeping] fixed | keep | keeping | constant | dependence | depend | successive | consecutive | neighbouring | adjacent | previous
+    | (next|following) (value|one|${CUTOFF}) | remaining | residual | associated | absolute | accordingly | systematically | gradually
+    | [the] only (difference|change) | identical | stop changing | settle | varies | differ | beyond | above | onwards | considered | behaviour | behavior`,
   reportsIn: ['Ry', 'meV/atom', 'eV', 'eV/atom'],
   includes: [{ property: 'total energy' }, { property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },

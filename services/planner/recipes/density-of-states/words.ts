@@ -28,7 +28,7 @@ export const words: RecipeWords = {
   ],
   filler: `[orbital|atomic] projection | projected | onto | orbital [contribution|character] | contribution | nscf
     | (resolved|broken down|decomposed) | (around|about|near|relative to|of|from) (${FERMI}|vbm|valence band maximum)
-    | s , p [,] [and] d | s and p | spin up and [spin] down | [both|each] spin channel`,
+    | s , p [,] [and] d | s and p | (s|p|d|f) (orbital|state|electron) | spin resolved | [spin] up and [spin] down | majority and minority [spin] | [both|each] spin channel`,
   reportsIn: ['eV', 'μB'],
   includes: [{ property: 'magnetic moment and state' }, { property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },

@@ -28,22 +28,31 @@ function readVolumes({ shape, values, step }: Amount): Options {
 export const words: RecipeWords = {
   offers: 'bulk modulus and equation of state',
   properties: [
-    { name: 'bulk modulus', phrases: 'bulk (modulus|moduli|moduluses) [b|{ b }] | b0 | k0 | incompressibility' },
-    { name: 'pressure derivative of the bulk modulus', phrases: "pressure derivative | (b|b0) ' | b0 prime" },
+    {
+      name: 'bulk modulus',
+      phrases:
+        'bulk (modulus|moduli|moduluses|mod) [b|k|{ (b|k) }] | b0 | k0 | incompressibility | how (stiff|compressible|incompressible)',
+    },
+    {
+      name: 'pressure derivative of the bulk modulus',
+      phrases: "pressure derivative | b' | b0' | b0 prime",
+      onlyOfIncluded:
+        'The only pressure derivative is that of the bulk modulus. Ask for the property at pressures that you list.',
+    },
     {
       name: 'Birch-Murnaghan equation of state',
       phrases: `${EOS} | [third order|3rd order] (birch murnaghan|birch|bm3) [${EOS}|equation]
-        | (e|energy) [${AGAINST}|/] (v|volume) | e { v } | ev curve | volume energy | volume scan`,
+        | (e|energy) [${AGAINST}|/] (v|volume) | e { v } | ev curve | volume energy | pressure volume | volume scan`,
     },
     {
       name: 'energy against volume',
-      phrases: `${AGAINST} [its] ${VOLUME}`,
+      phrases: `(${AGAINST}|(change|vary|depend) (with|on)) [its] ${VOLUME} | (at|for) (several|different|various|series of) ${VOLUME}`,
       onlyOfIncluded: 'Only the energy is followed over volumes. Ask for the property at pressures that you list.',
     },
   ],
   flags: [
     {
-      phrases: `${FIXED} [unit] (cell [shape]|shape) | ${KEEPING} [unit] (cell [shape]|shape|lattice) ${FIXED} | ${IONS} only`,
+      phrases: `${FIXED} [unit] (cell [shape]|shape) | ${KEEPING} [unit] (cell [shape]|shape|lattice) (fixed|frozen) | ${IONS} only`,
       meaning: 'only the positions relax at each volume',
       sets: { relax: 'positions' },
     },
@@ -53,9 +62,14 @@ export const words: RecipeWords = {
       sets: { relax: 'shape' },
     },
     {
-      phrases: `relaxation free | ${FIXED} ${IONS} | ${KEEPING} ${IONS} ${FIXED} | (scf|single point) only | clamped ion`,
+      phrases: `relaxation free | ${FIXED} ${IONS} | ${KEEPING} ${IONS} ${FIXED} | (scf|single point) only | clamped ion | ${IONS} (clamped|fixed|frozen)`,
       meaning: 'nothing relaxes at each volume',
       sets: { relax: 'nothing' },
+    },
+    {
+      phrases: '(relax|relaxing|relaxation|relaxed) [calculation] [at|for] (each|every|fixed|constant) volume',
+      meaning: 'all that the symmetry leaves free relaxes at each volume',
+      sets: {},
     },
     { phrases: OTHER_FORMS, meaning: 'another equation of state', sets: { otherForm: true } },
   ],
@@ -70,12 +84,19 @@ export const words: RecipeWords = {
     },
     {
       name: 'volumes, as fractions of the equilibrium volume',
-      labels: `${VOLUME} [range|ratio|scale factor] | v0 | v / v0 | times`,
+      labels: `${VOLUME} [range|ratio|scale factor] | v / v0`,
       unit: 'count',
       shapes: ['range', 'list'],
       unitless: [0.6, 1.4],
       read: ({ shape, values, step }) =>
         readVolumes({ shape, values: values.map((value) => value * 100), step: step && round(step * 100) }),
+    },
+    {
+      name: 'change of volume, either way',
+      labels: '[volume] within | (on|to) (either|each) side | either (side|way) | in (both|each|either) direction',
+      unit: '%',
+      shapes: ['single'],
+      read: ({ values: [change = 0] }) => ({ range: [-change, change] }),
     },
     {
       name: 'step between volumes',
@@ -87,7 +108,8 @@ export const words: RecipeWords = {
     },
     {
       name: 'number of volumes',
-      labels: '[different|equally spaced|evenly spaced] (volume [point]|[data] point) | number of (volume|point)',
+      labels:
+        '[different|equally spaced|evenly spaced] (volume [point]|[data|e { v }|e v|energy [volume]] point|cell|structure) | number of (volume|point)',
       unit: 'count',
       shapes: ['single'],
       unitless: [1, Infinity],
@@ -97,7 +119,9 @@ export const words: RecipeWords = {
   filler: `${verbs('vary scale change sample span range cover compress expand sweep')} | scan | scanning | fit | fitting | fitted
     | (each|every) [scaled|fixed] (volume|point|step) | (several|different|various|multiple|series of|range of|set of) ${VOLUME}
     | (around|about|of) [its|their] [equilibrium|relaxed|optimised] ${VOLUME} | around [equilibrium|minimum] | ${FIXED} volume
-    | isotropic | isotropically | uniformly | (equally|evenly) spaced | compression | expansion | point | scaled | total of`,
+    | spanning | original | series | [fit] quality | goodness of fit | minimum | curvature | second derivative | strained (cell|structure)
+    | strain (each [cell|structure]|cell|structure|it|them) | (isotropic|hydrostatic|uniform) strain
+    | (each|every) (cell|of these [volume]) | below | above | either side | under compression | volumetric | isotropic | isotropically | uniformly | (equally|evenly) spaced | compression | expansion | point | scaled | total of`,
   reportsIn: ['GPa', 'Å^3', 'eV', 'eV/atom', '%'],
   includes: [
     { property: 'total energy', unlessListed: true },

@@ -18,17 +18,25 @@ export const words: RecipeWords = {
     {
       name: 'relaxation',
       phrases: `${RELAX} [experimental ${STRUCTURE}] | [structural|structure|geometry|geometric] ${RELAXATION} | geometry opt
-        | minimise [total] energy | energy minimisation | [fully] (relaxed|optimised|equilibrium|ground state) ${STRUCTURE}`,
+        | (minimise|minimising) [total] energy | energy minimisation | [fully] (relaxed|optimised|equilibrium|ground state) ${STRUCTURE}`,
       leads: true,
       opposite: 'relaxation-free',
     },
     {
       name: 'relaxation',
       phrases: `vc (relax|relaxation) | vcrelax | (variable cell|full|cell|lattice) [structural|structure|geometry] (${RELAXATION}|relax)
-        | fully ${RELAX} | ${RELAX} (fully|${CELL}|${BOTH})`,
+        | fully ${RELAX} | ${RELAX} (fully|${BOTH})`,
       options: { cell: true },
       leads: true,
       opposite: 'fixed cell',
+    },
+    {
+      name: 'relaxation',
+      phrases: `${RELAX} [only|just] ${CELL}`,
+      options: { cell: true },
+      leads: true,
+      opposite: 'fixed cell',
+      neverAlone: 'When the cell relaxes, its shape and the positions relax too. Leave out "only".',
     },
     {
       name: 'relaxation',
@@ -41,14 +49,16 @@ export const words: RecipeWords = {
     },
     {
       name: 'lattice constants',
-      phrases: `${LATTICE_CONSTANT} [a|a0|a and c|a , c|a , b (and|,) c|{ a }|{ a (and|,) c }] | a0 | c / a [ratio] | cell size`,
+      phrases: `${LATTICE_CONSTANT} [a|c| a0 | (report|give|find|get) c | a and c |a , c|a , b (and|,) c|{ a }|{ a (and|,) c }] | a0 | a and c | a , b (and|,) c | c / a [ratio] | cell size | cell angle
+        | equilibrium a | (how (big|large) is|size of) [unit] cell`,
       options: { cell: true },
     },
     { name: 'equilibrium volume', phrases: '[atomic|[unit] cell] volume | v0', options: { cell: true } },
   ],
   flags: [
     {
-      phrases: `${FIXED} ${CELL} | ${KEEPING} [its|their] ${CELL} ${FIXED} | ${CELL} [is|kept|held] ${FIXED} | fix ${CELL}
+      phrases: `${FIXED} ${CELL} | [${KEEPING}] [its|their] ${CELL} [is|kept|held] (fixed|frozen|unchanged)
+        | (keep|keeping|hold|holding) ${CELL} constant | (experimental|given) (${LATTICE_CONSTANT}|[unit] cell) | fix ${CELL}
         | fixing ${CELL} | ${IONS} only | (only|just) ${IONS} | (not|without changing) ${CELL}`,
       meaning: 'only the positions relax',
       sets: { cell: false },
@@ -62,7 +72,7 @@ export const words: RecipeWords = {
   quantities: [
     {
       name: 'pressure',
-      labels: '[under] [hydrostatic|external|applied|target|isotropic] pressure | p =',
+      labels: '[under] [hydrostatic|external|applied|target|isotropic] pressure | p = | compress | compressed',
       unit: 'GPa',
       shapes: ['single', 'list', 'range'],
       unlabelled: [-Infinity, Infinity],
@@ -75,11 +85,12 @@ export const words: RecipeWords = {
       unit: 'eV/Å',
       shapes: ['single'],
       unlabelled: [0, Infinity],
+      isLimit: true,
       read: ({ values }) => ({ forceThreshold: values[0] }),
     },
   ],
-  filler: `until [converged|convergence] | below | (less|smaller|lower) than | < | ≤ | fall | drop | down | bfgs | hydrostatic
-    | ${verbs('compress')} | optimal | (keep|keeping|preserve|preserving) symmetry`,
+  filler: `until [converged|convergence] | to convergence | minimum | vanish | negligible | below | (less|smaller|lower) than | < | ≤ | fall | drop | down | bfgs | hydrostatic
+    | optimal | (keep|keeping|preserve|preserving) symmetry`,
   reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB'],
   includes: [{ property: 'magnetic moment and state' }],
   start: { relaxed: {} },
