@@ -10,6 +10,8 @@ export interface Config {
   cores: number;
   /** When set, the services are other processes behind this NATS server. */
   natsUrl: string | undefined;
+  /** How long a silent worker keeps its claim on a task. */
+  ackWaitSeconds: number;
   /** The folder with the user's own pw.x, when the packaged one is not wanted. */
   qeBin: string | undefined;
 }
@@ -24,6 +26,7 @@ export function readConfig(overrides: { cores?: number } = {}, env = process.env
     data: resolve(env.SOLIDO_DATA || join(home, 'data')),
     cores: overrides.cores ?? availableParallelism(),
     natsUrl: env.SOLIDO_NATS_URL || undefined,
+    ackWaitSeconds: Number(env.SOLIDO_ACK_WAIT_SECONDS) || 20,
     qeBin: env.SOLIDO_QE_BIN ? resolve(env.SOLIDO_QE_BIN) : undefined,
   };
 }

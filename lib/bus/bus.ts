@@ -7,6 +7,8 @@ export type Worker = (envelope: TaskEnvelope, signal: AbortSignal) => Promise<Ta
 export interface Queue {
   service: string;
   verb: string;
+  /** The kind of machine that the task needs. Each has its own queue. */
+  resourceClass: string;
 }
 
 /** Carries tasks to workers at least once, and events to whoever listens. */

@@ -42,6 +42,7 @@ export function pythonWorkers(script: string, config: Config, size = 1, patience
       env: {
         ...process.env,
         PYTHONHOME: '',
+        PYTHONUTF8: '1',
         PYTHONPATH: import.meta.dirname,
         OMP_NUM_THREADS: '1',
         OPENBLAS_NUM_THREADS: '1',

@@ -43,3 +43,13 @@ export const Method = MethodRequest.required({
   potential: true,
 });
 export type Method = z.infer<typeof Method>;
+
+const DISPERSION_SUFFIXES = { none: '', d3bj: '-D3(BJ)', d3zero: '-D3(0)' };
+
+/** "PBE-D3(BJ)", "PBE+U", or with a potential's title in place of the functional, "SevenNet-0-D3(BJ)". */
+export function methodName(
+  { functional, dispersion }: Pick<Method, 'functional' | 'dispersion'>,
+  { hubbard = false } = {},
+): string {
+  return `${functional}${DISPERSION_SUFFIXES[dispersion]}${hubbard ? '+U' : ''}`;
+}

@@ -34,6 +34,10 @@ export interface ServiceResources {
   bus: Bus;
 }
 
+export interface Connection extends Pick<ServiceResources, 'bus' | 'files'> {
+  close(): Promise<void>;
+}
+
 export interface Service {
   handlers: Handler[];
   close?(): Promise<void> | void;

@@ -16,8 +16,15 @@ export interface Task<Input = unknown, Output = unknown> {
   version?: number;
   /** The part of the input that decides the result, when the rest is only a hint. */
   identity?(input: Input): unknown;
+  /** Whether this output would come again; one that the machine may have spoilt is handed back but not recorded. */
+  isRepeatable?(output: Output): boolean;
 }
 
 export const defineTask = <Input, Output>(task: Task<Input, Output>): Task<Input, Output> => task;
 
-export const nameOf = ({ service, verb }: Pick<Task, 'service' | 'verb'>): string => `${service}.${verb}`;
+export const nameOf = ({ service, verb }: { service: string; verb: string }): string => `${service}.${verb}`;
+
+export const DEFAULT_RESOURCE_CLASS = 'cpu';
+
+/** The one tenant of an installation that has no accounts. */
+export const LOCAL_TENANT = 'local';

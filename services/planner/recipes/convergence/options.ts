@@ -27,6 +27,6 @@ export const options = z
     'cutoffs are listed, but only the k-mesh is scanned',
   )
   .refine(
-    ({ cutoffs, errorAt }) => errorAt.every((cutoff) => cutoffs?.includes(cutoff)),
-    'the error can only be given at a cutoff that is listed for the scan',
+    ({ cutoffs, errorAt }) => errorAt.every((cutoff) => cutoffs?.includes(cutoff) && cutoff < Math.max(...cutoffs)),
+    'the error can only be given at a cutoff that is listed for the scan, and not at its highest',
   );

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file solido/v1/task.proto.
  */
 export const file_solido_v1_task: GenFile = /*@__PURE__*/
-  fileDesc("ChRzb2xpZG8vdjEvdGFzay5wcm90bxIJc29saWRvLnYxIjgKB1BheWxvYWQSDgoEanNvbhgBIAEoCUgAEhIKCGZpbGVfcmVmGAIgASgJSABCCQoHY29udGVudCKFAgoMVGFza0VudmVsb3BlEgsKA2tleRgBIAEoCRIOCgZ0ZW5hbnQYAiABKAkSDwoHc2VydmljZRgDIAEoCRIMCgR2ZXJiGAQgASgJEiEKBWlucHV0GAUgASgLMhIuc29saWRvLnYxLlBheWxvYWQSEAoIc3R1ZHlfaWQYBiABKAkSDQoFbGFiZWwYByABKAkSQAoNdHJhY2VfY29udGV4dBgIIAMoCzIpLnNvbGlkby52MS5UYXNrRW52ZWxvcGUuVHJhY2VDb250ZXh0RW50cnkaMwoRVHJhY2VDb250ZXh0RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKcAQoLVGFza091dGNvbWUSCwoDa2V5GAEgASgJEhAKCHN0dWR5X2lkGAIgASgJEiQKBm91dHB1dBgDIAEoCzISLnNvbGlkby52MS5QYXlsb2FkSAASEwoJcmVqZWN0aW9uGAQgASgJSAASEQoHZmFpbHVyZRgFIAEoCUgAEhYKDGludGVycnVwdGlvbhgGIAEoCUgAQggKBnJlc3VsdGIGcHJvdG8z");
+  fileDesc("ChRzb2xpZG8vdjEvdGFzay5wcm90bxIJc29saWRvLnYxIjgKB1BheWxvYWQSDgoEanNvbhgBIAEoCUgAEhIKCGZpbGVfcmVmGAIgASgJSABCCQoHY29udGVudCKdAgoMVGFza0VudmVsb3BlEgsKA2tleRgBIAEoCRIOCgZ0ZW5hbnQYAiABKAkSDwoHc2VydmljZRgDIAEoCRIMCgR2ZXJiGAQgASgJEiEKBWlucHV0GAUgASgLMhIuc29saWRvLnYxLlBheWxvYWQSEAoIc3R1ZHlfaWQYBiABKAkSDQoFbGFiZWwYByABKAkSQAoNdHJhY2VfY29udGV4dBgIIAMoCzIpLnNvbGlkby52MS5UYXNrRW52ZWxvcGUuVHJhY2VDb250ZXh0RW50cnkSFgoOcmVzb3VyY2VfY2xhc3MYCSABKAkaMwoRVHJhY2VDb250ZXh0RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKcAQoLVGFza091dGNvbWUSCwoDa2V5GAEgASgJEhAKCHN0dWR5X2lkGAIgASgJEiQKBm91dHB1dBgDIAEoCzISLnNvbGlkby52MS5QYXlsb2FkSAASEwoJcmVqZWN0aW9uGAQgASgJSAASEQoHZmFpbHVyZRgFIAEoCUgAEhYKDGludGVycnVwdGlvbhgGIAEoCUgAQggKBnJlc3VsdGIGcHJvdG8z");
 
 /**
  * A JSON document whose schema belongs to the task that it travels with.
@@ -96,6 +96,11 @@ export type TaskEnvelope = Message<"solido.v1.TaskEnvelope"> & {
    * @generated from field: map<string, string> trace_context = 8;
    */
   traceContext: { [key: string]: string };
+
+  /**
+   * @generated from field: string resource_class = 9;
+   */
+  resourceClass: string;
 };
 
 /**

@@ -1,0 +1,47 @@
+import { setMaxListeners } from 'node:events';
+import { inProcessBus } from '#lib/bus/in-process-bus.ts';
+import type { Config } from '#lib/config.ts';
+import { folderStore } from '#lib/store/folder-store.ts';
+import { serve } from '#lib/tasks/serve.ts';
+import type { Connection, ServiceFactory } from '#lib/tasks/service.ts';
+import { SERVICE_NAMES, type ServiceName } from '#lib/tasks/task.ts';
+import { startTracing } from '#lib/telemetry/tracing.ts';
+
+const SERVICES: Record<ServiceName, () => Promise<{ createService: ServiceFactory }>> = {
+  planner: () => import('../services/planner/service.ts'),
+  geometry: () => import('../services/geometry/service.ts'),
+  mlip: () => import('../services/mlip/service.ts'),
+  'dft-input': () => import('../services/dft-input/service.ts'),
+  'qe-runner': () => import('../services/qe-runner/service.ts'),
+  analyzer: () => import('../services/analyzer/service.ts'),
+  report: () => import('../services/report/service.ts'),
+};
+
+/** The composition root: a bus, a file store, and the named services at work on them in this process. */
+export async function host(names: readonly ServiceName[], config: Config): Promise<Connection> {
+  // Every task of a study listens to the study's one abort signal.
+  setMaxListeners(0);
+  const stopTracing = await startTracing(
+    `solido-${names.length === 1 ? names[0] : names.length === 0 ? 'cli' : 'embedded'}`,
+  );
+  const files = folderStore(config.data);
+  const bus = config.natsUrl
+    ? await (await import('#lib/bus/nats-bus.ts')).natsBus(config.natsUrl, config.ackWaitSeconds)
+    : inProcessBus();
+  const resources = { config, files, bus };
+  const services = await Promise.all(names.map(async (name) => (await SERVICES[name]()).createService(resources)));
+  await Promise.all(services.map((service) => serve(service, resources)));
+
+  return {
+    bus,
+    files,
+    async close() {
+      await bus.close();
+      await Promise.all(services.map((service) => service.close?.()));
+      await stopTracing();
+    },
+  };
+}
+
+/** For a command: behind NATS the services are elsewhere, and otherwise they all run here. */
+export const connect = (config: Config): Promise<Connection> => host(config.natsUrl ? [] : SERVICE_NAMES, config);

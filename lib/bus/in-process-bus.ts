@@ -1,0 +1,39 @@
+import { EventEmitter } from 'node:events';
+import pLimit from 'p-limit';
+import { defined, Interruption } from '../errors.ts';
+import { nameOf } from '../tasks/task.ts';
+import type { Bus, Worker } from './bus.ts';
+import { sharedRequests } from './shared-requests.ts';
+
+export function inProcessBus(): Bus {
+  const workers = new Map<string, Worker>();
+  const running = new Set<Promise<unknown>>();
+  const events = new EventEmitter();
+  const closing = new AbortController();
+
+  return {
+    request: sharedRequests(async (envelope, cancelled) => {
+      const signal = AbortSignal.any([cancelled, closing.signal]);
+      const work = defined(workers.get(nameOf(envelope)), `a worker for ${nameOf(envelope)}`)(envelope, signal);
+      running.add(work);
+      const outcome = await work.finally(() => running.delete(work));
+      if (!outcome) throw signal.reason;
+      return outcome;
+    }),
+    async work(queue, concurrency, worker) {
+      const turn = pLimit(concurrency);
+      workers.set(nameOf(queue), (envelope, signal) =>
+        turn(() => (signal.aborted ? undefined : worker(envelope, signal))),
+      );
+    },
+    publish: (event) => void events.emit(`${event.tenant}.${event.studyId}`, event),
+    listen(tenant, studyId, listener) {
+      events.on(`${tenant}.${studyId}`, listener);
+      return () => events.off(`${tenant}.${studyId}`, listener);
+    },
+    async close() {
+      closing.abort(new Interruption('Solido is stopping.'));
+      await Promise.allSettled(running);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { Config } from '#lib/config.ts';
+import type { Connection } from '#lib/tasks/service.ts';
+
+/** What the composition root lends the commands. */
+export interface Runtime {
+  connect(config: Config): Promise<Connection>;
+  serve(services: string[], config: Config, signal: AbortSignal): Promise<void>;
+}
+
+export interface Invocation {
+  runtime: Runtime;
+  config: Config;
+  /** Aborts on Ctrl-C. */
+  signal: AbortSignal;
+}
+
+export const EXIT_CODES = { verified: 0, failed: 1, rejected: 2, unverified: 3, interrupted: 130 } as const;
+
+/** What a command has to say, in both forms. */
+export interface Reply {
+  json: unknown;
+  text: string;
+  exitCode?: number;
+}

@@ -1,0 +1,20 @@
+import { volumeOf } from '#lib/crystal/lattice.ts';
+import type { Structure } from '#lib/crystal/structure.ts';
+import type { Settings } from '#lib/tasks/dft-input.ts';
+import { ANGSTROM_PER_BOHR } from '#lib/units.ts';
+import { irreducibleKPoints } from './compose.ts';
+
+/** The time of one SCF calculation on one present-day core, good to a factor of a few. */
+export function scfCoreSeconds(structure: Structure, settings: Settings): number {
+  const planeWavesBelow = (cutoffRy: number) =>
+    ((volumeOf(structure.lattice) / ANGSTROM_PER_BOHR ** 3) * cutoffRy ** 1.5) / (6 * Math.PI ** 2);
+  const spins = settings.startingMagnetization ? 2 : 1;
+  const iterations = settings.startingMagnetization ? 14 : 8;
+  // Points on mirror planes and axes have fewer partners than the bound assumes.
+  const kPoints = 2 * irreducibleKPoints(settings.kPoints, settings) + 4;
+  const { bands } = settings;
+  // Fourier transforms grow with the bands, orthogonalisation with their square.
+  const wavefunctions = kPoints * planeWavesBelow(settings.ecutwfc) * bands * (1.2e-6 + 1e-8 * bands);
+  const density = planeWavesBelow(settings.ecutrho) * 6e-6;
+  return 1 + spins * iterations * (wavefunctions + density);
+}

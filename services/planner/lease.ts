@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Interruption } from '#lib/errors.ts';
+import { thisProcess } from '#lib/process-identity.ts';
+import type { Outcome, Plan } from '#lib/tasks/planner.ts';
+import type { TaskContext } from '#lib/tasks/service.ts';
+import { log } from '#lib/telemetry/log.ts';
+import type { Studies } from './records/studies.ts';
+
+/** Also how soon a cancellation is noticed. */
+const HEARTBEAT_MS = 500;
+
+type Work = (plan: Plan, signal: AbortSignal, wallSeconds: () => number) => Promise<Outcome>;
+
+/** Sees a study to its end: by running it under its lease, or by waiting for the planner that has the lease. */
+export async function seeThrough(
+  studies: Studies,
+  id: string,
+  leaseSeconds: number,
+  context: TaskContext,
+  work: Work,
+): Promise<Outcome | null> {
+  const holder = `${thisProcess}@${randomUUID()}`;
+  const until = () => Date.now() + leaseSeconds * 1000;
+
+  while (true) {
+    const claimed = await studies.claim(id, holder, until());
+    const study = await studies.find(id);
+    if (!claimed) {
+      if (study.status === 'cancelled') return null;
+      if (study.outcome?.result.status === study.status) return study.outcome;
+      context.progress('another process is running this study');
+      await sleep(HEARTBEAT_MS, undefined, { signal: context.signal });
+      continue;
+    }
+
+    const started = performance.now();
+    const wallSeconds = () => study.wallSeconds + (performance.now() - started) / 1000;
+    const lost = new AbortController();
+    const heartbeat = setInterval(async () => {
+      const kept = await studies
+        .renew(id, holder, until(), wallSeconds())
+        .catch((err) => log.warn({ err, id }, 'lease not renewed'));
+      if (kept === false) lost.abort(new Interruption('The study was cancelled.'));
+    }, HEARTBEAT_MS);
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await work(study.plan, AbortSignal.any([context.signal, lost.signal]), wallSeconds);
+      return outcome;
+    } catch (error) {
+      if (!lost.signal.aborted) throw error;
+    } finally {
+      clearInterval(heartbeat);
+      await studies.release(id, holder, wallSeconds(), outcome);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { volumePerAtom } from '#lib/crystal/structure.ts';
+import { magneticAnswers } from '../../lab/magnetism.ts';
+import type { Found } from '../../lab/notebook.ts';
+import { energyPerAtom, largestForce, latticeAnswers, pressureOf } from '../mechanics.ts';
+import { defineRecipe } from '../recipe.ts';
+import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
+import { options } from './options.ts';
+import { words } from './words.ts';
+
+export const relax = defineRecipe({
+  name: 'relax',
+  title: 'Relaxation',
+  options,
+  words,
+  needsElectrons: false,
+  effort: relaxationEffort,
+
+  async run(lab, relaxation) {
+    const point = await relaxMaterial(lab, relaxation);
+    const { structure, evidence } = point;
+    const energy: Found = { quantity: 'energy_per_atom', value: energyPerAtom(point), evidence };
+    const answers: Found[] = relaxation.cell
+      ? [
+          ...(await latticeAnswers(lab, structure, evidence)),
+          { quantity: 'volume_per_atom', value: volumePerAtom(structure), evidence },
+          energy,
+        ]
+      : [
+          energy,
+          { quantity: 'max_force', value: largestForce(point), evidence },
+          { quantity: 'pressure', value: pressureOf(point), evidence },
+        ];
+    const at = relaxation.pressure ? { pressureGPa: relaxation.pressure } : undefined;
+    return {
+      answers: [...answers, ...magneticAnswers(point)].map((answer) =>
+        at ? { ...answer, at: { ...at, ...answer.at } } : answer,
+      ),
+      checks: [],
+      structure,
+    };
+  },
+});
