@@ -21,6 +21,8 @@ type Item = Pick<Amount, 'values' | 'unit'>;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen';
 const SPELT = new Map(NUMBER_WORDS.split(' ').map((word, value) => [word, value]));
 
+const SIGNS = new Map(Object.entries({ below: -1, compression: -1, above: 1, expansion: 1 }));
+
 const STEP = '(step|increment|interval)';
 const CONNECTIVES = new Lexicon<string>()
   .add('to | up to | through | - | … | →', 'to')
@@ -51,9 +53,10 @@ function readItem(tokens: Token[], at: number | undefined): Read<Item> | undefin
   const next = tokens[at + 1]?.text;
   if (token.key === 'one' && meanings.length === 0) return undefined;
   const isWord = end === at + 2 && (next === 'a' || next === 'k');
-  return isWord
-    ? { value: { values: [number] }, end: at + 1 }
-    : { value: { values: [number], unit: meanings[0] }, end };
+  if (isWord) return { value: { values: [number] }, end: at + 1 };
+  // "From 7% below to 7% above".
+  const sign = meanings[0] === '%' ? SIGNS.get(tokens[end]?.key ?? '') : undefined;
+  return { value: { values: [number * (sign ?? 1)], unit: meanings[0] }, end: sign ? end + 1 : end };
 }
 
 /** A unit written once, at the end, holds for all: "40 to 140 Ry". */

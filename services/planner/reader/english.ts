@@ -31,7 +31,7 @@ export const LINKS: Record<Link, Phrases> = {
     | (this|that|these|those|each|every|same) (material|compound|crystal|solid|system|element|metal|structure|one)
     | (these|those) (two|three|four|five) (material|compound|crystal|solid|system|element|metal|structure)`,
   not: `no | not | without | w/o | don't | dont | never | neither | non | no need (to|for) | (turn|switch) off
-    | ${verbs('ignore neglect exclude disable avoid omit skip')} | skipping | omitting`,
+    | ${verbs('ignore neglect exclude disable avoid omit skip')} | (leave|leaving) out | skipping | omitting`,
   off: `[is|are|turned|switched] off | [is|are] (disabled|neglected|ignored|excluded) | (is|are) (unnecessary|negligible)
     | [is|are] not (needed|required|necessary|included) | (can|should|may) be (ignored|neglected|omitted|left out)`,
   'with and without': '[both] with and without | [both] without and with',

@@ -60,7 +60,7 @@ export function findMaterials(terms: Term[], substances: Substances): Mentions {
     });
     found.set(term, materials);
   }
-  for (const term of terms) if (is(term, 'phase') && !found.has(term)) term.senses = [FILLER];
+
   return found;
 }
 

@@ -108,15 +108,17 @@ function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
   return plans;
 }
 
-function explain({ terms, mentions }: Parse): Understanding[] {
+function explain(request: string, { terms, mentions }: Parse): Understanding[] {
   const describe = ({ formula, phase, file }: MaterialRequest) =>
     [formula, phase && `(${phase})`, file ? `from the file ${file}` : 'from the library'].filter(Boolean).join(' ');
-  const all = terms.flatMap((term) => {
+  const all = terms.flatMap((term, at) => {
     const meaning =
       mentions.get(term)?.map(describe).join(' and ') ??
       senseOf(term, 'property')?.property.name ??
       senseOf(term, 'setting')?.meaning;
-    return meaning ? [{ phrase: term.text, meaning }] : [];
+    const prefix = terms[at - 1];
+    const hasPhase = prefix && mentions.has(term) && is(prefix, 'phase');
+    return meaning ? [{ phrase: hasPhase ? request.slice(prefix.start, term.end) : term.text, meaning }] : [];
   });
   return [...new Map(all.map((one) => [`${one.phrase}\n${one.meaning}`.toLowerCase(), one])).values()];
 }
@@ -130,5 +132,5 @@ export function readRequest(request: string, context: ReadingContext): { study: 
     );
   }
   const parse = parseRequest(request, context);
-  return { study: assemble(request, planMaterials(parse)), understood: explain(parse) };
+  return { study: assemble(request, planMaterials(parse)), understood: explain(request, parse) };
 }

@@ -11,10 +11,17 @@ export function settleSymbols(terms: Term[]): void {
     }
     const [before, after] = [outwards(terms, term, -1)[0], outwards(terms, term, 1)[0]];
     const previous = beside(terms, term, -1);
-    const opensPhrase = !after || is(after, 'property', 'and', 'comma', 'versus', 'open') || after.text === ':';
     const isListed = is(previous, 'and', 'comma') && previous && is(beside(terms, previous, -1), 'substance');
     const isObject = is(before, 'of', 'phase', 'property', 'whether') || before?.text.toLowerCase() === 'bulk';
-    const isElement = (isObject || isListed || (!before && opensPhrase)) && !is(after, 'amount', 'unit', 'substance');
+    const opensList = is(after, 'and', 'comma', 'versus') && !is(previous, 'not', 'in') && !is(before, 'in');
+    // "As band structure", but neither "At what cutoff" nor "I relax Si".
+    const isOwner = term.text.length > 1 && is(after, 'property') && !/^(what|which|how)\b/i.test(after?.text ?? '');
+    const isLast = term.text.length > 1 && (!after || is(after, 'open') || after.text === ':');
+    if (isOwner && !before && terms.some((other) => other !== term && is(other, 'substance'))) {
+      throw new Rejection(`Is "${term.text}" the element? Write its name, or begin the sentence another way.`);
+    }
+    const isElement =
+      (isObject || isListed || opensList || isOwner || isLast) && !is(after, 'amount', 'unit', 'substance');
     term.senses = isElement ? [substance] : term.senses.filter((sense) => sense !== substance);
   }
 }

@@ -11,7 +11,7 @@ export interface Token extends Span {
   key: string;
 }
 
-const GREEK: Record<string, string> = { α: 'alpha', β: 'beta', γ: 'gamma', δ: 'delta', ε: 'epsilon', ω: 'omega' };
+const GREEK = new Map(Object.entries({ α: 'alpha', β: 'beta', γ: 'gamma', δ: 'delta', ε: 'epsilon', ω: 'omega' }));
 
 const EXTENSIONS = 'cif|mcif|vasp|poscar|xyz|extxyz|xsf|pwi|pwo|res|cell|pdb|json|ya?ml|upf|txt';
 const PATH = String.raw`(?:[^\s"'\x60(]*[\\/])?`;
@@ -75,7 +75,7 @@ export function tokenise(original: string, files: string[] = []): Token[] {
       const found = shape.exec(text)?.[0];
       if (!found) continue;
       const end = start + found.length;
-      const written = kind === 'file' ? original.slice(start, end) : (standsFor ?? GREEK[found] ?? found);
+      const written = kind === 'file' ? original.slice(start, end) : (standsFor ?? GREEK.get(found) ?? found);
       if (kind) tokens.push({ kind, text: written, key: kind === 'word' ? keyOf(written) : written, start, end });
       start = end;
       break;

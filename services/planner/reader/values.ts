@@ -76,7 +76,7 @@ function unbound(terms: Term[], term: Term, amount: Amount): Rejection {
   if (is(before, 'substance') && /^\d{3,4}$/.test(term.text)) {
     return new Rejection(`"${before?.text} ${term.text}" looks like a surface. Ask for the bulk, or attach the slab.`);
   }
-  const label = senseOf(before, 'label');
+  const label = is(before, 'filler') ? undefined : senseOf(before, 'label');
   const unit = label?.quantity.unit;
   if (label && unit !== 'mesh' && unit !== 'count' && !(amount.unit && unit && sameDimension(amount.unit, unit))) {
     return new Rejection(`Is "${term.text}" the ${label.quantity.name}? Give that with a unit such as ${unit}.`);

@@ -25,6 +25,13 @@ export const words: RecipeWords = {
         return { window: values };
       },
     },
+    {
+      name: 'energy window, either way',
+      labels: 'within',
+      unit: 'eV',
+      shapes: ['single'],
+      read: ({ values: [reach = 0] }) => ({ window: [-reach, reach] }),
+    },
   ],
   filler: `[orbital|atomic] projection | projected | onto | orbital [contribution|character] | contribution | nscf
     | (resolved|broken down|decomposed) | (around|about|near|relative to|of|from) (${FERMI}|vbm|valence band maximum)

@@ -93,7 +93,7 @@ export const words: RecipeWords = {
     },
     {
       name: 'change of volume, either way',
-      labels: '[volume] within | (on|to) (either|each) side | either (side|way) | in (both|each|either) direction',
+      labels: 'within | (on|to) (either|each) side | either (side|way) | in (both|each|either) direction',
       unit: '%',
       shapes: ['single'],
       read: ({ values: [change = 0] }) => ({ range: [-change, change] }),

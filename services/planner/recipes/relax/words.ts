@@ -49,7 +49,7 @@ export const words: RecipeWords = {
     },
     {
       name: 'lattice constants',
-      phrases: `${LATTICE_CONSTANT} [a|c| a0 | (report|give|find|get) c | a and c |a , c|a , b (and|,) c|{ a }|{ a (and|,) c }] | a0 | a and c | a , b (and|,) c | c / a [ratio] | cell size | cell angle
+      phrases: `${LATTICE_CONSTANT} [a|c| a0 | a and c |a , c|a , b (and|,) c|{ a }|{ a (and|,) c }] | a0 | a and c | a , b (and|,) c | c / a [ratio] | cell size | cell angle
         | equilibrium a | (how (big|large) is|size of) [unit] cell`,
       options: { cell: true },
     },

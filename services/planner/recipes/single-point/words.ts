@@ -15,6 +15,7 @@ export const words: RecipeWords = {
       phrases: `[total|absolute|net|total and absolute|saturation] (magnetisation|[magnetic|spin|spin magnetic] moment) [per [unit] cell]
         | magnetic ([ground] state|order|ordering|property) | magnetism`,
       predicates: 'magnetic | ferromagnetic | ferromagnet | nonmagnetic | non magnetic',
+      options: { magnetization: true },
       ofRelaxed: true,
       opposite: 'nonmagnetic',
     },
