@@ -11,8 +11,8 @@ import { defineTask } from './task.ts';
 
 const service = 'dft-input';
 
-/** What the result rests on: energies, a stress that is taken at face value, or the magnetic moment. */
-export const Purpose = z.enum(['energy', 'stress', 'magnetization']);
+/** What the result rests on: energies, how the pressure changes, a stress taken at face value, or the magnetic moment. */
+export const Purpose = z.enum(['energy', 'pressure', 'stress', 'magnetization']);
 export type Purpose = z.infer<typeof Purpose>;
 
 export const Situation = z.object({
@@ -47,7 +47,14 @@ export const Settings = z.object({
   bands: z.int(),
   /** As a fraction of each element's valence charge. Absent without spin. */
   startingMagnetization: z.record(z.string(), z.number()).optional(),
-  thresholds: z.object({ scf: z.number(), energy: z.number(), forceEvPerAngstrom: z.number(), stressGPa: z.number() }),
+  thresholds: z.object({
+    scf: z.number(),
+    /** What a relaxation tightens it to as it closes in. */
+    finalScf: z.number(),
+    energy: z.number(),
+    forceEvPerAngstrom: z.number(),
+    stressGPa: z.number(),
+  }),
   /** How the SCF is steered. These change the path to the result, never the result. */
   solver: Namelist,
 });

@@ -11,6 +11,7 @@ import { densityCutoff, wavefunctionCutoff } from './rules/cutoffs.ts';
 import { hubbard } from './rules/hubbard.ts';
 import { denseMesh, kPoints, laueOrder } from './rules/k-points.ts';
 import type { Ruling } from './rules/rule.ts';
+import { scfThreshold } from './rules/scf-threshold.ts';
 import { smearing } from './rules/smearing.ts';
 import { spin } from './rules/spin.ts';
 
@@ -20,8 +21,8 @@ const DISPERSION_PHRASES = {
   d3zero: ' and the D3 dispersion correction with zero damping [@d3]',
 };
 
-/** In Ry per cell. Per-atom thresholds never get looser than these, however large the cell. */
-const LOOSEST = { scf: 1e-6, energy: 1e-5 };
+/** Between the steps of a relaxation, in Ry per cell. */
+const ENERGY_THRESHOLD = 1e-5;
 
 /** Applies every rule, and words the outcome. */
 export function choose(situation: Situation, pseudopotentials: Pseudopotential[]) {
@@ -44,7 +45,7 @@ export function choose(situation: Situation, pseudopotentials: Pseudopotential[]
     overAtoms(({ element, valence }) => valence * (start.value?.[element] ?? 0)),
     kind.value,
   );
-  const scf = Math.min(LOOSEST.scf, protocol.scfThreshold * structure.sites.length);
+  const scf = scfThreshold(situation);
 
   const settings: Settings = {
     methodName: methodName(method, { hubbard: Boolean(u?.value) }),
@@ -63,8 +64,8 @@ export function choose(situation: Situation, pseudopotentials: Pseudopotential[]
     bands: bands.value,
     startingMagnetization: start.value,
     thresholds: {
-      scf,
-      energy: LOOSEST.energy,
+      ...scf.value,
+      energy: ENERGY_THRESHOLD,
       forceEvPerAngstrom: protocol.forceThreshold,
       stressGPa: protocol.stressThreshold,
     },
@@ -85,10 +86,7 @@ export function choose(situation: Situation, pseudopotentials: Pseudopotential[]
     Spin: start,
     'Hubbard U': u,
     Bands: bands,
-    'SCF threshold': {
-      shown: `${Number(scf.toPrecision(3)).toExponential()} Ry`,
-      reason: `${protocol.scfThreshold.toExponential()} Ry per atom, so that forces and stress are reliable too.`,
-    },
+    'SCF threshold': scf,
   };
   const choices = Object.entries(rulings).flatMap(([setting, ruling]): Choice[] =>
     ruling ? [{ setting, value: ruling.shown, reason: ruling.reason }] : [],

@@ -60,13 +60,14 @@ export function compose(structure: Structure, settings: Settings, calculation: C
     forc_conv_thr: Number(forceThreshold.toPrecision(3)),
     nstep: 100,
   };
-  if (freedom === 'positions') return { ...input, control, ions: {} };
+  const ions = { upscale: Math.round(thresholds.scf / thresholds.finalScf) };
+  if (freedom === 'positions') return { ...input, control, ions };
   const cell = {
     cell_dofree: freedom === 'shape' ? 'shape' : 'all',
     press: pressureGPa * KBAR_PER_GPA,
     press_conv_thr: thresholds.stressGPa * KBAR_PER_GPA,
   };
-  return { ...input, control, ions: {}, cell };
+  return { ...input, control, ions, cell };
 }
 
 /** Empty states are counted as those of a free-electron gas, whose Fermi energy is taken as 10 eV. */

@@ -20,6 +20,8 @@ const TUNING = {
   // On one node, this skips a second of probing for networks, and keeps Open MPI off them.
   OMPI_MCA_pml: 'ob1',
   OMPI_MCA_btl: 'self,sm,vader',
+  // UCX is not used on one node, yet spends a third of a second hooking into memory calls as it loads.
+  UCX_MEM_MMAP_HOOK_MODE: 'none',
   // Several launches share the node, and the core pool does the counting.
   OMPI_MCA_hwloc_base_binding_policy: 'none',
   OMPI_MCA_rmaps_base_oversubscribe: '1',

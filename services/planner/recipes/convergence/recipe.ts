@@ -104,7 +104,7 @@ function conclude(
           {
             quantity: parameter.quantity,
             value: converged.value,
-            at: { measure, toleranceMeVPerAtom: tolerance },
+            at: { measure, tolerance: `${tolerance} meV/atom` },
             evidence,
           },
         ]

@@ -10,6 +10,9 @@ const MOST_POINTS = 101;
 /** With fewer energies than this, four parameters leave nothing to check the fit with. */
 const ENOUGH_WITHOUT_PRESSURE = 5;
 
+export const fitsPressure = (changes: number[] | undefined): boolean =>
+  !changes || changes.length < ENOUGH_WITHOUT_PRESSURE;
+
 /** The changes of volume, in per cent, if the request fixes them. */
 export function requestedChanges({ range, step, points }: z.infer<typeof options>): number[] | undefined {
   if (!range && !step && !points) return undefined;
@@ -30,5 +33,5 @@ export function requestedChanges({ range, step, points }: z.infer<typeof options
 export async function fixedScan(lab: Lab, sample: Sampler, centre: number, changes: number[]): Promise<Scan> {
   const volumes = changes.toSorted((a, b) => Math.abs(a) - Math.abs(b)).map((change) => centre * (1 + change / 100));
   const first = await sample(volumes.slice(0, 1));
-  return fitted(lab, [...first, ...(await sample(volumes.slice(1), first))], volumes.length < ENOUGH_WITHOUT_PRESSURE);
+  return fitted(lab, [...first, ...(await sample(volumes.slice(1), first))], fitsPressure(changes));
 }

@@ -9,7 +9,7 @@ import { energyPerAtom, forcesConverged, latticeAnswers } from '../mechanics.ts'
 import { defineRecipe } from '../recipe.ts';
 import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
 import { adaptiveScan } from './adaptive-scan.ts';
-import { fixedScan, requestedChanges } from './fixed-scan.ts';
+import { fitsPressure, fixedScan, requestedChanges } from './fixed-scan.ts';
 import { options } from './options.ts';
 import { brackets, nearestTo, sampler, volumeAt } from './scan.ts';
 import { words } from './words.ts';
@@ -37,7 +37,10 @@ export const equationOfState = defineRecipe({
     const changes = requestedChanges(asked);
     const freedom = asked.relax ?? (lab.material.symmetry.freeStrains > 1 ? 'shape' : 'positions');
     const start = await centreOfScan(lab, changes !== undefined);
-    const calculator = await lab.calculator(start, { stage: 'volume scan' });
+    const calculator = await lab.calculator(start, {
+      purpose: fitsPressure(changes) ? 'pressure' : 'energy',
+      stage: 'volume scan',
+    });
     const sample = sampler(calculator, start, freedom);
 
     let scan = await (changes
