@@ -37,7 +37,7 @@ export class PwLog {
   read(line: string): void {
     const text = line.trim();
     if (this.#reading) this.#continueBlock(text);
-    else if (/^[A-Za-z]/.test(text)) this.#readStatement(text);
+    else if (/^[^\d-]/.test(text)) this.#readStatement(text);
   }
 
   /** The structure with the last whole geometry that a relaxation of it printed. */

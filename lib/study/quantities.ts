@@ -5,6 +5,7 @@ export const QUANTITIES = {
   lattice_a: { label: 'Lattice constant a', unit: 'Å', decimals: 4 },
   lattice_b: { label: 'Lattice constant b', unit: 'Å', decimals: 4 },
   lattice_c: { label: 'Lattice constant c', unit: 'Å', decimals: 4 },
+  c_over_a: { label: 'Axial ratio c/a', unit: '', decimals: 4 },
   lattice_alpha: { label: 'Cell angle α', unit: '°', decimals: 2 },
   lattice_beta: { label: 'Cell angle β', unit: '°', decimals: 2 },
   lattice_gamma: { label: 'Cell angle γ', unit: '°', decimals: 2 },

@@ -54,7 +54,7 @@ export function readySteps(study: Study, materialNames: string[]): ReadyStep[] {
       );
 
     const method = completeMethod({ ...study.method, ...step.method });
-    if (method.engine === 'mlip' && recipe.needsElectrons) {
+    if (method.engine === 'mlip' && recipe.words.needsElectrons) {
       throw new Rejection(
         `${recipe.title} needs electrons, which a machine-learned potential does not have. Do you want it with pw.x?`,
       );

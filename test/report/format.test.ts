@@ -30,7 +30,7 @@ test.each<any>([
   expect(format('band_gap', 1, { at }).label).toBe(`Band gap (${text})`);
 });
 
-test('rounding moves a value by less than the uncertainty shown, and never hides much of that', () => {
+test('rounding moves a value by less than the uncertainty shown, and never hides much of that', async () => {
   const [values, errors] = [
     fc.double({ min: -1e4, max: 1e4, noNaN: true }),
     fc.double({ min: 1e-9, max: 1e3, noNaN: true }),
@@ -39,7 +39,7 @@ test('rounding moves a value by less than the uncertainty shown, and never hides
     const [shown, error] = format('band_gap', value, { uncertainty }).value.split(' ± ').map(Number.parseFloat);
     return Math.abs(shown! - value) < error! && error! >= 0.8 * uncertainty;
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('citations can be left out', () => {

@@ -119,7 +119,7 @@ test("users' text adds no markup to either report", async () => {
   }
 });
 
-test('any text reads back from Markdown as it was written', () => {
+test('any text reads back from Markdown as it was written', async () => {
   const pieces = [...'\\`*_[]()<>|~$#&!-+=.:; \n\ta1é"', '&lt;', '    ', '1. ', '---', 'http://a.b', '<a>'];
   const texts = fc.string({ unit: fc.constantFrom(...pieces), size: 'small' }).filter((text) => text.trim() !== '');
   const blocksOf = (text: string): Block[] => [
@@ -138,5 +138,5 @@ test('any text reads back from Markdown as it was written', () => {
         .replace(/\s/g, ''),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

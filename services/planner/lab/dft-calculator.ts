@@ -81,8 +81,8 @@ export function dftCalculators(session: Session) {
         choices.filter(({ setting }) => !varied.includes(setting)),
         setup.stage,
       );
-      notes.describe(
-        ...Object.entries(description).flatMap(([topic, sentence]) => (scanned.includes(topic) ? [] : sentence)),
+      notes.describeSettings(
+        Object.entries(description).flatMap(([topic, sentence]) => (scanned.includes(topic) ? [] : sentence)),
       );
     }
 

@@ -42,7 +42,9 @@ export function openLab(attempt: Omit<Session, 'notes'>): Lab {
   async function mlip(setup: Setup = {}): Promise<Calculator> {
     const calculator = await mlipCalculator(session, setup.forceThreshold);
     notes.methodName = calculator.name;
-    notes.cite(`Energies, forces and stresses came from ${calculator.phrase}, run through ASE [@ase].`);
+    notes.cite(
+      `Energies, forces and stresses came from ${calculator.phrase}, run through ASE [@ase].${method.dispersion === 'none' ? '' : ' The three-body dispersion term was cut off at 25 bohr.'}`,
+    );
     const reason =
       'The potential was asked for in place of pw.x. It stands in for PBE, so it gets the dispersion correction that PBE would.';
     notes.choose([{ setting: 'Method', value: calculator.name, reason }]);

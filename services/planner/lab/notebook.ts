@@ -25,6 +25,7 @@ export class Notebook {
 
   readonly #heading: Pick<Findings, 'material' | 'step' | 'title'>;
   readonly #programs = new Set<string>();
+  readonly #settings = new Set<string>();
   readonly #procedure = new Set<string>();
   readonly #files: Record<string, FileRef> = {};
   readonly #checks: (() => Check[])[] = [];
@@ -37,6 +38,15 @@ export class Notebook {
   /** Adds sentences to the methods paragraph. One that is already there is not repeated. */
   describe(...sentences: string[]): void {
     for (const sentence of sentences) this.#procedure.add(sentence);
+  }
+
+  /** Settings that differ from those of an earlier stage are described as a change. */
+  describeSettings(sentences: string[]): void {
+    const changed = this.#settings.size > 0;
+    for (const sentence of sentences.filter((sentence) => !this.#settings.has(sentence))) {
+      this.#settings.add(sentence);
+      this.describe(changed ? `From there on, ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : sentence);
+    }
   }
 
   /** Names a program, in a sentence that opens the methods paragraph. */

@@ -36,26 +36,14 @@ export function forcesConverged(points: Point[], threshold: number): Check {
   };
 }
 
-/** The conventional cell's lengths, and those angles that symmetry leaves free. */
-export async function latticeAnswers(
-  lab: Lab,
-  structure: Structure,
-  evidence: string[],
-  relativeUncertainty?: number,
-): Promise<Found[]> {
-  const { conventional, spaceGroup } = await lab.call(findSymmetry, structure);
-  const lengths = (['a', 'b', 'c'] as const).map((axis): Found => {
-    const value = conventional[axis];
-    return {
-      quantity: `lattice_${axis}`,
-      value,
-      uncertainty: relativeUncertainty && relativeUncertainty * value,
-      evidence,
-    };
-  });
+/** The conventional cell's lengths, with whatever else of its shape the symmetry leaves free. */
+export async function latticeAnswers(lab: Lab, structure: Structure, evidence: string[]): Promise<Found[]> {
+  const { conventional, spaceGroup, freeStrains } = await lab.call(findSymmetry, structure);
   const angles = spaceGroup <= 2 ? (['alpha', 'beta', 'gamma'] as const) : spaceGroup <= 15 ? (['beta'] as const) : [];
-  return [
-    ...lengths,
-    ...angles.map((angle): Found => ({ quantity: `lattice_${angle}`, value: conventional[angle], evidence })),
-  ];
+  const parameters = (['a', 'b', 'c', ...angles] as const).map(
+    (name): Found => ({ quantity: `lattice_${name}`, value: conventional[name], evidence }),
+  );
+  return freeStrains > 1
+    ? [...parameters, { quantity: 'c_over_a', value: conventional.c / conventional.a, evidence }]
+    : parameters;
 }

@@ -9,8 +9,6 @@ export interface Recipe<Options = unknown> {
   options: z.ZodType<Options>;
   /** What it adds to the built-in reader's vocabulary. */
   words: RecipeWords;
-  /** Whether it needs more than energies, forces and stresses, and so cannot run on a potential. */
-  needsElectrons: boolean;
   /** About how many SCF calculations' worth of work it is. */
   effort(lab: Pick<Lab, 'material' | 'followsStep'>, options: Options): number;
   /**

@@ -49,11 +49,9 @@ export function settings(record: StudyRecord, { cite }: Bibliography): Block[] {
 }
 
 export function structures({ materials }: StudyRecord, { cite }: Bibliography): Block[] {
-  const paragraphs = materials.map(({ name, formula, phase, structure, symmetry, provenance }) => {
+  const paragraphs = materials.map(({ name, formula, phase, structure, provenance }) => {
     const identity = distinct([name, formula, phase ?? name]).slice(1);
-    const start =
-      `The starting cell has ${counted(structure.sites.length, 'atom')}, ${volumePerAtom(structure).toFixed(3)} Å³ ` +
-      `per atom and space group ${symmetry.symbol} (No. ${symmetry.spaceGroup}, at ${symmetry.tolerance} Å).`;
+    const start = `Its volume is ${volumePerAtom(structure).toFixed(3)} Å³ per atom.`;
     const label = identity.length > 0 ? `${name} (${identity.join(', ')}).` : `${name}.`;
     return paragraph(strong(label), ' ', ...cite([...provenance, start].join(' ')));
   });

@@ -36,12 +36,14 @@ export function samplePath({ segments }: BandPath, lattice: Mat3, spacing: numbe
 }
 
 /** Names a point of the path: "Γ", or "85% of the way from Γ to X". */
-export function placeOnPath({ kPoints, distances, ticks }: SampledPath, k: Vec3): string | undefined {
-  const distance = distances[kPoints.findIndex((point) => norm(subtract(point, k)) < 1e-6)];
+export function placeOnPath({ kPoints, distances, ticks, stretches }: SampledPath, k: Vec3): string | undefined {
+  const index = kPoints.findIndex((point) => norm(subtract(point, k)) < 1e-6);
+  const distance = distances[index];
   if (distance === undefined) return undefined;
   const next = ticks.findIndex(({ at }) => at > distance - 1e-9);
   const [before, after] = [ticks[next - 1], ticks[next]];
-  if (!before || !after || after.at - distance < 1e-9) return after?.label;
+  const afterJump = stretches.some(([first]) => first === index);
+  if (!before || !after || after.at - distance < 1e-9) return after?.label.split('|').at(afterJump ? -1 : 0);
   const fraction = Math.round((100 * (distance - before.at)) / (after.at - before.at));
   return `${fraction}% of the way from ${before.label.split('|').at(-1)} to ${after.label.split('|')[0]}`;
 }

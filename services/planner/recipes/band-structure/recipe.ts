@@ -26,7 +26,6 @@ export const bandStructure = defineRecipe({
   title: 'Band structure',
   options,
   words,
-  needsElectrons: true,
   effort: (lab, { geometry }) => 8 + (relaxesFirst(lab, geometry, 'relaxed') ? relaxationEffort(lab) : 0),
 
   async run(lab, { geometry }) {
@@ -106,7 +105,7 @@ function bandPlot(
     y: {
       label: 'Energy (eV)',
       range,
-      guides: [{ at: 0, label: edges ? 'VBM' : 'Fermi level' }, ...(edges ? [{ at: gap, label: 'CBM' }] : [])],
+      guides: [{ at: 0, label: edges ? 'VBM' : 'Fermi level' }],
     },
     series,
   };

@@ -27,7 +27,7 @@ export const words: RecipeWords = {
     | nscf | non (scf|self consistent) | fermi (level|energy) (marked|shown|indicated|[set] (at|to) zero) | (relative to|near|around|mark|marking) fermi (level|energy)
     | nature | character | kind | width | location | position | lie | spin (resolved|up and [spin] down) | [both|each] spin channel | seekpath`,
   reportsIn: ['eV', 'μB'],
-  includes: [{ property: 'magnetic moment and state' }, { property: 'self-consistent calculation' }],
+  includes: [{ property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },
   needsElectrons: true,
 };

@@ -20,7 +20,6 @@ export const convergence = defineRecipe({
   title: 'Convergence test',
   options,
   words,
-  needsElectrons: true,
   effort: (lab, asked) =>
     (asked.cutoffs?.length ?? 0) + (asked.kMeshes ?? asked.kSpacings ?? []).length ||
     7 * topicsOf(asked).length + (relaxesFirst(lab, asked.geometry, 'as-given') ? relaxationEffort(lab) : 0),

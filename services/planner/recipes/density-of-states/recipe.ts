@@ -19,7 +19,6 @@ export const densityOfStates = defineRecipe({
   title: 'Density of states',
   options,
   words,
-  needsElectrons: true,
   effort: (lab, { geometry }) => 5 + (relaxesFirst(lab, geometry, 'relaxed') ? relaxationEffort(lab) : 0),
 
   async run(lab, { geometry, window }) {

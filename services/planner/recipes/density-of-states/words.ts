@@ -37,7 +37,7 @@ export const words: RecipeWords = {
     | (resolved|broken down|decomposed) | (around|about|near|relative to|of|from) (${FERMI}|vbm|valence band maximum)
     | s , p [,] [and] d | s and p | (s|p|d|f) (orbital|state|electron) | spin resolved | [spin] up and [spin] down | majority and minority [spin] | [both|each] spin channel`,
   reportsIn: ['eV', 'μB'],
-  includes: [{ property: 'magnetic moment and state' }, { property: 'self-consistent calculation' }],
+  includes: [{ property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },
   needsElectrons: true,
 };

@@ -27,7 +27,6 @@ export const equationOfState = defineRecipe({
   title: 'Equation of state',
   options,
   words,
-  needsElectrons: false,
   effort(lab, asked) {
     const { freeStrains, freeCoordinates } = lab.material.symmetry;
     return (requestedChanges(asked)?.length ?? 3) * (freeStrains + freeCoordinates > 1 ? relaxationEffort(lab) : 1);
@@ -67,8 +66,8 @@ export const equationOfState = defineRecipe({
       answers: [
         { quantity: 'bulk_modulus', ...fit.bulkModulus, evidence },
         { quantity: 'bulk_modulus_derivative', ...fit.bulkModulusDerivative, evidence },
-        { quantity: 'volume_per_atom', ...fit.volume, evidence },
-        ...(await latticeAnswers(lab, structure, evidence, fit.volume.uncertainty / fit.volume.value / 3)),
+        { quantity: 'volume_per_atom', value: fit.volume.value, evidence },
+        ...(await latticeAnswers(lab, structure, evidence)),
         { quantity: 'energy_per_atom', value: fit.energy, evidence },
       ],
       checks: [

@@ -12,7 +12,6 @@ export const relax = defineRecipe({
   title: 'Relaxation',
   options,
   words,
-  needsElectrons: false,
   effort: relaxationEffort,
 
   async run(lab, relaxation) {

@@ -92,6 +92,5 @@ export const words: RecipeWords = {
   filler: `until [converged|convergence] | to convergence | minimum | vanish | negligible | below | (less|smaller|lower) than | < | ≤ | fall | drop | down | bfgs | hydrostatic
     | optimal | (keep|keeping|preserve|preserving) symmetry`,
   reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB'],
-  includes: [{ property: 'magnetic moment and state' }],
   start: { relaxed: {} },
 };

@@ -12,7 +12,6 @@ export const singlePoint = defineRecipe({
   title: 'Single-point calculation',
   options,
   words,
-  needsElectrons: false,
   effort: (lab, { geometry }) => 1 + (relaxesFirst(lab, geometry, 'as-given') ? relaxationEffort(lab) : 0),
 
   async run(lab, { geometry, magnetization }) {
