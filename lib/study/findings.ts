@@ -51,6 +51,8 @@ export const Findings = z.object({
   plots: z.array(Plot),
   /** The structure that the answers hold for. */
   structure: Structure.optional(),
+  /** What that structure is held at, such as a pressure. It qualifies the answers of steps that start from it too. */
+  conditions: Answer.shape.at,
   /** Inputs and outputs of its calculations, by path in the study folder. Steps share those that ran once for both. */
   files: z.record(z.string(), FileRef),
   /** Why the step has no answers. */

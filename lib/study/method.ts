@@ -28,8 +28,12 @@ export const MethodRequest = z
     kMesh: KMesh.describe('Γ-centred mesh on the primitive cell'),
     smearing: z.enum(['marzari-vanderbilt', 'gaussian', 'methfessel-paxton', 'fermi-dirac']),
     degauss: z.number().positive().max(0.2).describe('smearing width, Ry'),
-    spin: z.enum(['none', 'ferromagnetic']),
-    hubbard: z.literal(false).describe('compute without the Hubbard U that this compound would usually get'),
+    spin: z
+      .enum(['none', 'polarised', 'ferromagnetic'])
+      .describe('polarised allows a moment, and leaves its order to the rules'),
+    hubbard: z
+      .boolean('it is true or false; the values of U cannot be set')
+      .describe('whether an oxide or fluoride gets its usual Hubbard U'),
   })
   .partial();
 export type MethodRequest = z.infer<typeof MethodRequest>;

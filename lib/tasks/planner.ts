@@ -19,7 +19,11 @@ export const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
-export const NamedMaterial = ResolvedMaterial.extend({ name: z.string() });
+export const NamedMaterial = ResolvedMaterial.extend({
+  name: z.string(),
+  /** Whether the request set the lattice, which is then not relaxed away unasked. */
+  latticeGiven: z.boolean(),
+});
 export type NamedMaterial = z.infer<typeof NamedMaterial>;
 
 /** A question that has been found answerable, with its materials found and its method pinned. */

@@ -24,8 +24,8 @@ export function bandEdges(runs: KPointStates[][], electrons: number, totalMagnet
       return { k, run, top: Math.max(...filled), bottom: Math.min(...empty) };
     }),
   );
-  // Where runs share a point, the earlier one keeps it unless the later is better by more than their noise.
-  const margin = (best: { run: number }, point: { run: number }) => (point.run === best.run ? 0 : 0.001);
+  // Where runs share a point, the earlier one keeps it unless the later is better by more than a path resolves.
+  const margin = (best: { run: number }, point: { run: number }) => (point.run === best.run ? 0 : 0.004);
   const valence = points.reduce((best, point) => (point.top > best.top + margin(best, point) ? point : best));
   const conduction = points.reduce((best, point) => (point.bottom < best.bottom - margin(best, point) ? point : best));
   if (!Number.isFinite(conduction.bottom) || conduction.bottom - valence.top < SMALLEST_GAP) return null;

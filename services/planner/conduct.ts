@@ -81,6 +81,7 @@ async function runStep(
     const keeping = (findings: Findings) => ({ ...findings, files: { ...discarded, ...findings.files } });
     if (earlier && !structure)
       return lab.notes.failed(`It starts from step "${earlier.step}", which gave no structure.`);
+    lab.notes.conditions = earlier?.conditions;
     if (earlier) lab.notes.describe(`The structure was taken from the step "${earlier.step}".`);
     try {
       return keeping(lab.notes.concluded(await step.recipe.run(lab, step.options)));

@@ -62,7 +62,7 @@ export async function resolveMaterials(
         ...taken,
         ...requests.flatMap((other) => other.name ?? []),
       ]);
-    materials.push({ ...found, name });
+    materials.push({ ...found, name, latticeGiven: request.lattice !== undefined });
 
     if (attachment) {
       const file = `attached/${name}/${attachment.name.replaceAll('/', '-')}`;

@@ -71,6 +71,8 @@ async function understand(
 }
 
 function differences(method: Method, base: Method): MethodRequest | undefined {
-  const changed = Object.entries(method).filter(([key, value]) => String(value) !== String(base[key as keyof Method]));
+  const changed = Object.entries(method).filter(
+    ([key, value]) => value !== undefined && String(value) !== String(base[key as keyof Method]),
+  );
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }

@@ -53,7 +53,12 @@ export function readySteps(study: Study, materialNames: string[]): ReadyStep[] {
         `${source ? `step "${source.id}"` : 'the study'} has no material named "${stranger}". ${suggestion(stranger, available)}`,
       );
 
-    const method = completeMethod({ ...study.method, ...step.method });
+    const ownMesh = step.method?.kMesh ?? step.method?.kSpacing;
+    const method = completeMethod({
+      ...study.method,
+      ...(ownMesh && { kMesh: undefined, kSpacing: undefined }),
+      ...step.method,
+    });
     if (method.engine === 'mlip' && recipe.words.needsElectrons) {
       throw new Rejection(
         `${recipe.title} needs electrons, which a machine-learned potential does not have. Do you want it with pw.x?`,

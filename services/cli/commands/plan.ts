@@ -1,25 +1,21 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
-import { type PwInput, RUN_LAYOUT, writePwInput } from '#lib/qe/pw-input.ts';
+import { RUN_LAYOUT, writePwInput } from '#lib/qe/pw-input.ts';
 import type { FileStore } from '#lib/store/file-store.ts';
 import { withoutCitations } from '#lib/study/citations.ts';
 import { call } from '#lib/tasks/call.ts';
-import { planStudy } from '#lib/tasks/planner.ts';
+import { type Preview, planStudy } from '#lib/tasks/planner.ts';
+import type { Folder } from '#lib/tasks/report.ts';
 import { withServices } from '../client.ts';
 import { describeChoices, describeUnderstanding, duration } from '../describe.ts';
 import { type Asking, readQuestion } from '../question.ts';
 import type { Invocation, Reply } from '../runtime.ts';
+import { writeFiles } from '../write-files.ts';
 
 export const plan = (invocation: Invocation, request: string, options: Asking & { inputs?: string }): Promise<Reply> =>
   withServices(invocation, 'plan', async (caller) => {
     const { plan, previews } = await call(caller, planStudy, await readQuestion(request, options, caller.files));
-    const inputs: string[] = [];
-    for (const { name } of plan.materials) {
-      const first = previews.find(({ material, firstInput }) => material === name && firstInput);
-      if (options.inputs && first?.firstInput)
-        inputs.push(await writeRunnable(first.firstInput, resolve(options.inputs, name), first.step, caller.files));
-    }
+    const inputs = options.inputs ? await writeFirstInputs(previews, resolve(options.inputs), caller.files) : [];
 
     const coreSeconds = previews.reduce((sum, preview) => sum + preview.coreSeconds, 0);
     const { study, understood } = plan;
@@ -55,12 +51,18 @@ export const plan = (invocation: Invocation, request: string, options: Asking & 
     };
   });
 
-/** With its pseudopotentials beside it, so that pw.x can be run on it in that folder. */
-async function writeRunnable(input: PwInput, folder: string, stem: string, files: FileStore): Promise<string> {
-  await mkdir(folder, { recursive: true });
-  for (const { name, ref } of Object.values(input.pseudopotentials))
-    await files.copyTo(ref, join(folder, RUN_LAYOUT.pseudoDir, name));
-  const path = join(folder, `${stem}.in`);
-  await writeFile(path, writePwInput(input));
-  return path;
+/** Each has its pseudopotentials beside it, so that pw.x can be run on it in that folder. */
+async function writeFirstInputs(previews: Preview[], destination: string, files: FileStore): Promise<string[]> {
+  const folder: Folder = {};
+  for (const [material, steps] of Map.groupBy(previews, (preview) => preview.material)) {
+    const { step, firstInput } = steps.find((preview) => preview.firstInput) ?? {};
+    if (!firstInput) continue;
+    folder[`${material}/${step}.in`] = await files.put(writePwInput(firstInput));
+    for (const { name, ref } of Object.values(firstInput.pseudopotentials))
+      folder[`${material}/${RUN_LAYOUT.pseudoDir}/${name}`] = ref;
+  }
+  await writeFiles(destination, folder, files);
+  return Object.keys(folder)
+    .filter((path) => path.endsWith('.in'))
+    .map((path) => join(destination, path));
 }

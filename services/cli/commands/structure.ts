@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { Rejection } from '#lib/errors.ts';
 import { call } from '#lib/tasks/call.ts';
 import { convertFile, describeFile } from '#lib/tasks/geometry.ts';
@@ -7,6 +7,7 @@ import { withServices } from '../client.ts';
 import { attach } from '../question.ts';
 import type { Invocation, Reply } from '../runtime.ts';
 import { table } from '../terminal.ts';
+import { writeFiles } from '../write-files.ts';
 
 export const info = (invocation: Invocation, path: string): Promise<Reply> =>
   withServices(invocation, 'structure info', async (caller) => {
@@ -29,6 +30,6 @@ export const convert = (invocation: Invocation, from: string, to: string): Promi
       attachment: await attach(from, caller.files),
       name: basename(to),
     });
-    await caller.files.copyTo(ref, to);
+    await writeFiles(dirname(to), { [basename(to)]: ref }, caller.files);
     return { json: { file: to, notes }, text: [`Wrote ${to}`, ...notes].join('\n') };
   });

@@ -1,4 +1,5 @@
 import { elementsOf } from '#lib/crystal/structure.ts';
+import { Rejection } from '#lib/errors.ts';
 import type { Situation } from '#lib/tasks/dft-input.ts';
 import { mostElectronegative } from './chemistry.ts';
 import { AS_REQUESTED, type Ruling } from './rule.ts';
@@ -22,7 +23,12 @@ export function hubbard({ structure, method }: Situation): Ruling<Record<string,
   const manifolds = Object.entries(HUBBARD_U).filter(([manifold]) =>
     elements.some((element) => manifold.startsWith(`${element}-`)),
   );
-  if ((anion !== 'O' && anion !== 'F') || manifolds.length === 0) return undefined;
+  if ((anion !== 'O' && anion !== 'F') || manifolds.length === 0) {
+    if (!method.hubbard) return undefined;
+    throw new Rejection(
+      `Solido has a Hubbard U only for oxides and fluorides of V, Cr, Mn, Fe, Co, Ni, Mo and W, not for ${elements.join('-')}. Do you want it without U?`,
+    );
+  }
   if (method.hubbard === false) return { value: undefined, shown: 'none', reason: AS_REQUESTED };
   return {
     value: Object.fromEntries(manifolds),

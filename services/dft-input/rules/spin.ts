@@ -57,9 +57,11 @@ export function spin(
     return { value: Object.fromEntries(fractions), shown: `ferromagnetic start (${starts.join(', ')})`, reason };
   };
 
-  if (method.spin) return method.spin === 'none' ? unpolarised(AS_REQUESTED) : polarised(AS_REQUESTED);
-  const asked = 'The magnetic moment was asked for, so the calculation is free to find one.';
-  if (known.magnetism === 'none' && purpose === 'magnetization') return polarised(asked);
+  if (method.spin === 'none') return unpolarised(AS_REQUESTED);
+  if (method.spin === 'ferromagnetic') return polarised(AS_REQUESTED);
+  const free = purpose === 'magnetization' || method.spin === 'polarised';
+  const asked = 'Spin or a moment was asked for, so the calculation is free to find one.';
+  if (known.magnetism === 'none' && free) return polarised(asked);
   if (known.magnetism === 'none') return unpolarised('The material is known to be non-magnetic.');
   if (known.magnetism === 'ferromagnetic') return polarised('The material is a known ferromagnet.');
   if (known.magnetism) {
@@ -70,5 +72,5 @@ export function spin(
   }
   if (magnetic.length > 0) return polarised(`${magnetic.join(' and ')} can carry a moment.`);
   if (ionic && electrons % 2 !== 0) return polarised('The cell has an unpaired electron.');
-  return purpose === 'magnetization' ? polarised(asked) : unpolarised('None of its elements carries a moment.');
+  return free ? polarised(asked) : unpolarised('None of its elements carries a moment.');
 }

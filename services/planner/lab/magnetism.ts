@@ -42,10 +42,11 @@ export function magneticChecks(states: State[], known: KnownTraits, method: Meth
   const check = (passed: boolean, detail: string) => [{ name: 'magnetic-state', passed, detail }];
 
   if (orders.length > 1) return check(false, `The magnetic state changes between the calculations: ${found}.`);
-  const expected = method.spin ?? known.magnetism;
+  const asked = method.spin === 'ferromagnetic';
+  const expected = asked ? 'ferromagnetic' : known.magnetism;
   if (expected) {
     const wanted = expected === 'none' ? 'non-magnetic' : expected;
-    const source = method.spin ? 'was asked for' : 'is known';
+    const source = asked ? 'was asked for' : 'is known';
     return check(orders[0] === wanted, `The result is ${found}; a ${wanted} state ${source}.`);
   }
   if (orders[0] === 'non-magnetic') return check(true, 'The moments vanished from a polarised start.');

@@ -20,6 +20,8 @@ export class Notebook {
   methodName = '';
   /** A guess at one SCF calculation with the step's first settings. */
   scfCoreSeconds = 0;
+  /** What the structure is held at. It qualifies every answer. */
+  conditions: Answer['at'];
   readonly choices: Choice[] = [];
   readonly folder: string;
 
@@ -95,12 +97,14 @@ export class Notebook {
         material,
         step,
         ...found,
+        at: this.conditions ? { ...this.conditions, ...found.at } : found.at,
         unit: QUANTITIES[found.quantity].unit,
         method: this.methodName,
       })),
       checks: [...checks, ...this.#checks.flatMap((make) => make())],
       plots,
       structure,
+      conditions: this.conditions,
     };
   }
 

@@ -1,5 +1,6 @@
 import { volumeOf } from '#lib/crystal/lattice.ts';
 import { type Structure, withVolume } from '#lib/crystal/structure.ts';
+import { Rejection } from '#lib/errors.ts';
 import type { Check } from '#lib/study/result.ts';
 import type { Point } from '../lab/calculator.ts';
 import type { Lab } from '../lab/lab.ts';
@@ -17,6 +18,7 @@ export interface Relaxation {
 export async function relaxMaterial(lab: Lab, { cell, pressure = 0, forceThreshold }: Relaxation): Promise<Point> {
   const order = { freedom: cell ? 'cell' : 'positions', pressureGPa: pressure } as const;
   const setup = { purpose: cell ? 'stress' : 'energy', forceThreshold, stage: 'relaxation' } as const;
+  if (cell) lab.notes.conditions = pressure ? { pressureGPa: pressure } : undefined;
   let start = await lab.preRelax(order);
   let near: Point | undefined;
 
@@ -64,8 +66,11 @@ async function outgrewMesh(lab: Lab, start: Structure, end: Structure): Promise<
 
 type Geometry = 'relaxed' | 'as-given';
 
-export const relaxesFirst = (lab: Pick<Lab, 'followsStep'>, asked: Geometry | undefined, usual: Geometry): boolean =>
-  (asked ?? (lab.followsStep ? 'as-given' : usual)) === 'relaxed';
+export const relaxesFirst = (
+  lab: Pick<Lab, 'followsStep' | 'material'>,
+  asked: Geometry | undefined,
+  usual: Geometry,
+): boolean => (asked ?? (lab.followsStep || lab.material.latticeGiven ? 'as-given' : usual)) === 'relaxed';
 
 /** The structure that a property is calculated for, and the calculation that it came from if it was relaxed. */
 export async function startingPoint(
@@ -77,8 +82,11 @@ export async function startingPoint(
     const near = await relaxMaterial(lab, { cell: true });
     return { structure: near.structure, near };
   }
-  if (lab.method.preRelax && !lab.followsStep)
+  if (lab.method.preRelax && !lab.followsStep) {
+    if (asked === 'as-given')
+      throw new Rejection('The structure is to be both pre-relaxed and used as given. Which do you want?');
     return { structure: await lab.preRelax({ freedom: 'cell', needed: true }) };
+  }
   if (!lab.followsStep) lab.notes.describe('The structure was used as given, without relaxation.');
   return { structure: lab.material.structure };
 }

@@ -2,7 +2,7 @@ import { volumePerAtom } from '#lib/crystal/structure.ts';
 import type { StudyRecord } from '#lib/tasks/report.ts';
 import { type Block, paragraph, section, strong, table } from '../document/document.ts';
 import type { Bibliography } from './bibliography.ts';
-import { counted, distinct, groupsOf, scopeOf } from './scope.ts';
+import { distinct, groupsOf, scopeOf } from './scope.ts';
 
 /** The longest run of sentences with which every procedure begins. */
 function sharedOpening(procedures: string[][]): string[] {

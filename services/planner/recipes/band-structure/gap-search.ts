@@ -20,8 +20,8 @@ export interface GapSearch {
 }
 
 /**
- * A path can miss the band edges, so the whole zone is searched on a mesh too. Where the mesh beats the path, it is
- * halved around that edge until the gap settles.
+ * A path can miss the band edges, so the whole zone is searched on a mesh too. The mesh is then halved
+ * around the edges, and again around any that lies off the path, until the gap settles.
  */
 export async function searchGap(
   lab: Lab,
@@ -43,10 +43,10 @@ export async function searchGap(
   let edges = await edgesSoFar();
   let change = 0;
   for (let round = 1; edges && round <= MOST_REFINEMENTS; round++) {
-    const offPath = [edges.valence, edges.conduction].filter(({ run }) => run > 0);
-    if (offPath.length === 0) break;
+    const doubtful = [edges.valence, edges.conduction].filter(({ run }) => round === 1 || run > 0);
+    if (doubtful.length === 0) break;
     const step = triple((i) => 1 / dft.settings.denseMesh[i] / 2 ** round);
-    const kPoints = offPath.flatMap(({ k }) => neighbours(k, step));
+    const kPoints = doubtful.flatMap(({ k }) => neighbours(k, step));
     runs.push(await dft.statesOf(scf, `gap-search-${round + 1}`, { kind: 'k-list', kPoints, aboveFermiEv: 0 }));
     const before = gapOf(edges);
     edges = await edgesSoFar();
@@ -56,12 +56,9 @@ export async function searchGap(
 
   const mesh = `${dft.settings.denseMesh.join('×')} mesh`;
   lab.notes.describe(
-    `The band edges were sought along that path and over the whole zone on a ${mesh}${runs.length > 2 ? ', which was refined around them' : ''}.`,
+    `The band edges were sought along that path and over the whole zone on a ${mesh}, which was refined around them.`,
   );
-  const detail =
-    runs.length > 2
-      ? `An edge lies off the path; the last refinement around it changed the gap by ${change.toFixed(3)} eV.`
-      : `No point of the ${mesh} lies beyond the band edges on the path.`;
+  const detail = `The last refinement of the ${mesh} around the band edges lowered the gap by ${change.toFixed(3)} eV, against a limit of ${SETTLED} eV.`;
   return {
     edges,
     evidence: runs.flatMap(({ evidence }) => evidence),

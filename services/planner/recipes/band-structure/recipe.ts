@@ -43,6 +43,9 @@ export const bandStructure = defineRecipe({
 
     const alongPath = dft.statesOf(scf, 'bands', { kind: 'k-list', kPoints: path.kPoints, aboveFermiEv: WINDOW.above });
     const { edges, evidence, checks } = await searchGap(lab, dft, scf, alongPath);
+    lab.notes.describe(
+      'These are Kohn-Sham gaps, which with PBE usually lie 30 to 50% below measured ones, and can vanish for a narrow-gap semiconductor.',
+    );
     const bands = await lab.call(readBands, { xml: defined((await alongPath).files['pw.xml']) });
 
     return {

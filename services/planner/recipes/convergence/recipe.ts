@@ -20,9 +20,11 @@ export const convergence = defineRecipe({
   title: 'Convergence test',
   options,
   words,
-  effort: (lab, asked) =>
-    (asked.cutoffs?.length ?? 0) + (asked.kMeshes ?? asked.kSpacings ?? []).length ||
-    7 * topicsOf(asked).length + (relaxesFirst(lab, asked.geometry, 'as-given') ? relaxationEffort(lab) : 0),
+  effort(lab, asked) {
+    const listed = { cutoffs: asked.cutoffs, mesh: asked.kMeshes ?? asked.kSpacings };
+    const scans = topicsOf(asked).reduce((sum, topic) => sum + (listed[topic]?.length ?? 7), 0);
+    return scans + (relaxesFirst(lab, asked.geometry, 'as-given') ? relaxationEffort(lab) : 0);
+  },
 
   async run(lab, asked) {
     const given = lab.material.structure;

@@ -52,7 +52,7 @@ export const densityOfStates = defineRecipe({
     return {
       answers: [
         { quantity: 'dos_at_fermi_level', value: statesAt(dos, fermiEnergy) / atoms, evidence },
-        { quantity: 'fermi_energy', value: fermiEnergy, evidence },
+        { quantity: 'fermi_energy', value: fermiEnergy, at: { from: "pw.x's arbitrary zero" }, evidence },
         ...magneticAnswers(scf),
       ],
       checks: [

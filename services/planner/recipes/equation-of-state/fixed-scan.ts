@@ -16,7 +16,9 @@ export const fitsPressure = (changes: number[] | undefined): boolean =>
 /** The changes of volume, in per cent, if the request fixes them. */
 export function requestedChanges({ range, step, points }: z.infer<typeof options>): number[] | undefined {
   if (!range && !step && !points) return undefined;
-  const halfRange = step ? step * Math.max(2, Math.round(USUAL.halfRange / step)) : USUAL.halfRange;
+  const halfRange = step
+    ? step * (points ? (points - 1) / 2 : Math.max(2, Math.round(USUAL.halfRange / step)))
+    : USUAL.halfRange;
   const [from, to] = range ?? [-halfRange, halfRange];
   const intervals = step ? (to - from) / step : (points ?? USUAL.points) - 1;
   const count = Math.round(intervals) + 1;

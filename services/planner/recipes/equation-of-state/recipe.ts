@@ -1,3 +1,4 @@
+import { volumeOf } from '#lib/crystal/lattice.ts';
 import { volumePerAtom, withVolume } from '#lib/crystal/structure.ts';
 import { defined, Failure } from '#lib/errors.ts';
 import type { Plot } from '#lib/study/findings.ts';
@@ -11,7 +12,7 @@ import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
 import { adaptiveScan } from './adaptive-scan.ts';
 import { fitsPressure, fixedScan, requestedChanges } from './fixed-scan.ts';
 import { options } from './options.ts';
-import { brackets, nearestTo, sampler, volumeAt } from './scan.ts';
+import { brackets, sampler, structureAt, volumeAt } from './scan.ts';
 import { words } from './words.ts';
 
 const LARGEST_UNCERTAINTY = 0.02;
@@ -35,7 +36,10 @@ export const equationOfState = defineRecipe({
   async run(lab, asked) {
     const changes = requestedChanges(asked);
     const freedom = asked.relax ?? (lab.material.symmetry.freeStrains > 1 ? 'shape' : 'positions');
-    const start = await centreOfScan(lab, changes !== undefined);
+    const shapeHeld = freedom !== 'shape' && lab.material.symmetry.freeStrains > 1;
+    const asGiven = (shapeHeld || freedom === 'nothing') && !lab.method.preRelax;
+    const start = await centreOfScan(lab, changes !== undefined, asGiven);
+    lab.notes.conditions = undefined;
     const calculator = await lab.calculator(start, {
       purpose: fitsPressure(changes) ? 'pressure' : 'energy',
       stage: 'volume scan',
@@ -61,13 +65,13 @@ export const equationOfState = defineRecipe({
     describe(lab, range, AT_EACH_VOLUME[freedom], fit, changes !== undefined);
 
     const evidence = points.flatMap((point) => point.evidence);
-    const structure = withVolume(nearestTo(fit.volume.value, points).structure, fit.volume.value * start.sites.length);
+    const structure = structureAt(fit.volume.value, points);
     return {
       answers: [
         { quantity: 'bulk_modulus', ...fit.bulkModulus, evidence },
         { quantity: 'bulk_modulus_derivative', ...fit.bulkModulusDerivative, evidence },
         { quantity: 'volume_per_atom', value: fit.volume.value, evidence },
-        ...(await latticeAnswers(lab, structure, evidence)),
+        ...(shapeHeld ? [] : await latticeAnswers(lab, structure, evidence)),
         { quantity: 'energy_per_atom', value: fit.energy, evidence },
       ],
       checks: [
@@ -85,11 +89,20 @@ export const equationOfState = defineRecipe({
   },
 });
 
-/** Volumes that the request fixes are relative to the equilibrium, so that has to be found first. */
-async function centreOfScan(lab: Lab, needed: boolean) {
-  if (lab.followsStep) return lab.material.structure;
-  if (lab.method.engine === 'mlip') return (await relaxMaterial(lab, { cell: true })).structure;
-  return lab.preRelax({ freedom: 'cell', needed });
+/**
+ * Volumes that the request fixes are relative to the equilibrium, so that has to be found first.
+ * `volumeOnly` keeps what the scan may not relax as it was given.
+ */
+async function centreOfScan(lab: Lab, needed: boolean, volumeOnly: boolean) {
+  const { structure } = lab.material;
+  if (lab.followsStep) return structure;
+  const relaxed =
+    lab.method.engine === 'mlip'
+      ? (await relaxMaterial(lab, { cell: true })).structure
+      : await lab.preRelax({ freedom: 'cell', needed });
+  if (!volumeOnly) return relaxed;
+  if (relaxed !== structure) lab.notes.describe('Only its volume was taken over, as the centre of the scan.');
+  return withVolume(structure, volumeOf(relaxed.lattice));
 }
 
 function describe(

@@ -1,4 +1,5 @@
 import { type Structure, volumePerAtom, withVolume } from '#lib/crystal/structure.ts';
+import { add, scale, subtract, triple, type Vec3 } from '#lib/crystal/vector.ts';
 import { defined } from '#lib/errors.ts';
 import { type EquationOfState, fitEquationOfState } from '#lib/tasks/analyzer.ts';
 import type { Freedom } from '#lib/tasks/mlip.ts';
@@ -14,10 +15,24 @@ export interface Scan {
 
 export const volumeAt = ({ structure }: Point): number => volumePerAtom(structure);
 
-export const nearestTo = (volume: number, points: Point[]): Point =>
+const nearestTo = (volume: number, points: Point[]): Point =>
   points.reduce((best, point) =>
     Math.abs(volumeAt(point) - volume) < Math.abs(volumeAt(best) - volume) ? point : best,
   );
+
+/** Between the two points around the volume, since the shape and the positions change with it too. */
+export function structureAt(volume: number, points: Point[]): Structure {
+  const above = Math.min(points.filter((point) => volumeAt(point) <= volume).length || 1, points.length - 1);
+  const [low, high] = [defined(points[above - 1]), defined(points[above])];
+  const share = (volume - volumeAt(low)) / (volumeAt(high) - volumeAt(low));
+  const between = (from: Vec3, to: Vec3) => add(from, scale(subtract(to, from), share));
+  const lattice = triple((i) => between(low.structure.lattice[i], high.structure.lattice[i]));
+  const sites = low.structure.sites.map((site, index) => ({
+    ...site,
+    position: between(site.position, defined(high.structure.sites[index]).position),
+  }));
+  return withVolume({ lattice, sites }, volume * sites.length);
+}
 
 /** Calculates at volumes per atom, each from the geometry and density of the nearest point already known. */
 export function sampler(calculator: Calculator, start: Structure, freedom: Freedom) {

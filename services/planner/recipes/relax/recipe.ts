@@ -29,13 +29,6 @@ export const relax = defineRecipe({
           { quantity: 'max_force', value: largestForce(point), evidence },
           { quantity: 'pressure', value: pressureOf(point), evidence },
         ];
-    const at = relaxation.pressure ? { pressureGPa: relaxation.pressure } : undefined;
-    return {
-      answers: [...answers, ...magneticAnswers(point)].map((answer) =>
-        at ? { ...answer, at: { ...at, ...answer.at } } : answer,
-      ),
-      checks: [],
-      structure,
-    };
+    return { answers: [...answers, ...magneticAnswers(point)], checks: [], structure };
   },
 });
