@@ -6,7 +6,6 @@ const ALL_ELECTRON = {
   Si: [20.453, 88.545],
   Al: [16.4796, 78.077],
   Cu: [11.9511, 141.335],
-  Fe: [11.3436, 197.652],
 } as const;
 
 const percentOff = (value: number | string, reference: number) => rounded(100 * (Number(value) / reference - 1), 2);
