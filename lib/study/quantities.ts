@@ -9,6 +9,8 @@ export const QUANTITIES = {
   lattice_alpha: { label: 'Cell angle α', unit: '°', decimals: 2 },
   lattice_beta: { label: 'Cell angle β', unit: '°', decimals: 2 },
   lattice_gamma: { label: 'Cell angle γ', unit: '°', decimals: 2 },
+  density: { label: 'Density', unit: 'g/cm^3', decimals: 3 },
+  shortest_bond: { label: 'Shortest bond', unit: 'Å', decimals: 3 },
   pressure: { label: 'Pressure', unit: 'GPa', decimals: 2 },
   max_force: { label: 'Largest force', unit: 'eV/Å', decimals: 4 },
   bulk_modulus: { label: 'Bulk modulus', unit: 'GPa', decimals: 1 },

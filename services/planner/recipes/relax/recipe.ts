@@ -1,3 +1,4 @@
+import { densityOf, shortestBond } from '#lib/crystal/measures.ts';
 import { volumePerAtom } from '#lib/crystal/structure.ts';
 import { magneticAnswers } from '../../lab/magnetism.ts';
 import type { Found } from '../../lab/notebook.ts';
@@ -17,11 +18,13 @@ export const relax = defineRecipe({
   async run(lab, relaxation) {
     const point = await relaxMaterial(lab, relaxation);
     const { structure, evidence } = point;
+    const { between, length } = shortestBond(structure);
     const energy: Found = { quantity: 'energy_per_atom', value: energyPerAtom(point), evidence };
     const answers: Found[] = relaxation.cell
       ? [
           ...(await latticeAnswers(lab, structure, evidence)),
           { quantity: 'volume_per_atom', value: volumePerAtom(structure), evidence },
+          { quantity: 'density', value: densityOf(structure), evidence },
           energy,
         ]
       : [
@@ -29,6 +32,14 @@ export const relax = defineRecipe({
           { quantity: 'max_force', value: largestForce(point), evidence },
           { quantity: 'pressure', value: pressureOf(point), evidence },
         ];
-    return { answers: [...answers, ...magneticAnswers(point)], checks: [], structure };
+    return {
+      answers: [
+        ...answers,
+        { quantity: 'shortest_bond', value: length, at: { between }, evidence },
+        ...magneticAnswers(point),
+      ],
+      checks: [],
+      structure,
+    };
   },
 });
