@@ -8,6 +8,10 @@ export const Site = z.object({
   position: Vec3,
   /** Directions in which a relaxation may not move this atom. */
   fixed: z.tuple([z.boolean(), z.boolean(), z.boolean()]).optional(),
+  /** The magnetic moment, Cartesian, in μB. It turns with the lattice. */
+  moment: Vec3.optional(),
+  /** The name that its source gave it, such as "Fe1". */
+  label: z.string().optional(),
 });
 export type Site = z.infer<typeof Site>;
 

@@ -13,6 +13,10 @@ export const MaterialRequest = z.strictObject({
   formula: z.string().optional().describe('a formula or name in the built-in library, or what the file must hold'),
   phase: z.string().optional().describe('such as bcc, rutile or wurtzite'),
   file: z.string().optional().describe('a structure file, relative to the study file'),
+  source: z.string().optional().describe('library, oqmd, mp, cod, or another OPTIMADE provider by its id or URL'),
+  id: z.string().optional().describe("a database's id, such as mp-149"),
+  molecule: z.string().optional().describe('a molecule, by formula or name'),
+  smiles: z.string().optional().describe('a molecule, as SMILES'),
   lattice: z
     .strictObject({ a: length, b: length, c: length })
     .partial()
