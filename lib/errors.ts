@@ -10,6 +10,9 @@ export class Failure extends SolidoError {}
 /** The work was stopped from outside, and can be asked for again. */
 export class Interruption extends SolidoError {}
 
+/** This process is stopping. The work is still wanted, and another process may take it over. */
+export class Shutdown extends Interruption {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
