@@ -33,7 +33,7 @@ const short = (value: number): string => String(Number(value.toPrecision(6)));
 
 /** A key is the name of what it qualifies, in camel or snake case, with any unit at its end: `pressureGPa`. */
 function formatQualifier(key: string, value: Qualifier): string {
-  if (key === 'miller' && Array.isArray(value)) return `(${value.join(' ')}) facet`;
+  if (key === 'miller' && Array.isArray(value)) return `(${value.join(' ')}) plane`;
   const text =
     typeof value === 'string'
       ? value

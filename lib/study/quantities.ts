@@ -25,6 +25,8 @@ export const QUANTITIES = {
   dos_at_fermi_level: { label: 'Density of states at the Fermi level', unit: 'states/eV/atom', decimals: 3 },
   total_magnetization: { label: 'Total magnetisation', unit: 'μB', decimals: 2 },
   absolute_magnetization: { label: 'Absolute magnetisation', unit: 'μB', decimals: 2 },
+  structure: { label: 'Structure', unit: '', decimals: 0 },
+  xrd_peak: { label: 'Diffraction peak at 2θ', unit: '°', decimals: 2 },
   magnetic_order: { label: 'Magnetic state', unit: '', decimals: 0 },
 } as const;
 

@@ -1,18 +1,20 @@
 import { announce } from '#lib/bus/events.ts';
-import { defined, messageOf, SolidoError } from '#lib/errors.ts';
+import { messageOf, SolidoError } from '#lib/errors.ts';
 import type { Findings } from '#lib/study/findings.ts';
 import type { Character } from '#lib/study/material.ts';
 import type { Result } from '#lib/study/result.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
-import { findSymmetry } from '#lib/tasks/geometry.ts';
 import type { NamedMaterial, Outcome, Plan } from '#lib/tasks/planner.ts';
-import { drawPlot, writeReport } from '#lib/tasks/report.ts';
+import { drawPlot, type StudyRecord, writeReport } from '#lib/tasks/report.ts';
 import { log } from '#lib/telemetry/log.ts';
 import { WrongCharacter } from './lab/character.ts';
 import { openLab } from './lab/lab.ts';
 import { Ledger } from './lab/ledger.ts';
+import { offspringOf } from './offspring.ts';
 import { type ReadyStep, readySteps } from './steps.ts';
+import { type Visit, walk } from './walk.ts';
 
+type Drawn = StudyRecord['findings'][number];
 type StudyCaller = Caller & { studyId: string };
 
 /** Runs every step on every material, each as soon as it can start, and has the report written. */
@@ -22,21 +24,11 @@ export async function conduct(plan: Plan, caller: StudyCaller, wallSeconds: () =
     plan.study,
     plan.materials.map(({ name }) => name),
   );
-  const started = plan.materials.flatMap((material) => {
-    const byStep = new Map<string, Promise<Findings>>();
-    for (const step of steps.filter(({ materials }) => materials.includes(material.name))) {
-      const source = step.from === undefined ? undefined : defined(byStep.get(step.from));
-      byStep.set(step.id, runStep(step, material, source, caller, ledger));
-    }
-    return [...byStep.values()];
+  const findings = await walk<Drawn>(steps, plan.materials, async (step, material, source) => {
+    const { outcome, offspring } = await runStep(step, material, source, caller, ledger);
+    const plots = outcome.plots.map(async (plot) => ({ ...plot, ...(await call(caller, drawPlot, plot)) }));
+    return { outcome: { ...outcome, plots: await Promise.all(plots) }, offspring };
   });
-  const findings = await Promise.all(
-    started.map(async (running) => {
-      const found = await running;
-      const plots = found.plots.map(async (plot) => ({ ...plot, ...(await call(caller, drawPlot, plot)) }));
-      return { ...found, plots: await Promise.all(plots) };
-    }),
-  );
 
   const result: Result = {
     version: 1,
@@ -49,7 +41,7 @@ export async function conduct(plan: Plan, caller: StudyCaller, wallSeconds: () =
   return { result, folder: await call(caller, writeReport, { ...plan, findings, result }) };
 }
 
-function verdict(findings: Omit<Findings, 'plots'>[]): Pick<Result, 'status' | 'reason'> {
+function verdict(findings: Drawn[]): Pick<Result, 'status' | 'reason'> {
   const faults = findings.flatMap(({ material, step, checks }) =>
     checks.filter(({ passed }) => !passed).map(({ detail }) => `${material}, ${step}: ${detail}`),
   );
@@ -63,14 +55,11 @@ function verdict(findings: Omit<Findings, 'plots'>[]): Pick<Result, 'status' | '
 /** A step that fails gives findings that say so, and the others go on. */
 async function runStep(
   step: ReadyStep,
-  given: NamedMaterial,
-  source: Promise<Findings> | undefined,
+  material: NamedMaterial,
+  earlier: Drawn | undefined,
   caller: StudyCaller,
   ledger: Ledger,
-): Promise<Findings> {
-  const earlier = await source;
-  const structure = earlier?.structure;
-  const material = structure ? { ...given, structure, symmetry: await call(caller, findSymmetry, structure) } : given;
+): Promise<Visit<Findings>> {
   let observed: Character | undefined;
   let discarded: Findings['files'] = {};
 
@@ -78,19 +67,23 @@ async function runStep(
     const attempt = new AbortController();
     const signal = AbortSignal.any([caller.signal, attempt.signal]);
     const lab = openLab({ step, material, caller: { ...caller, signal }, ledger, observed });
-    const keeping = (findings: Findings) => ({ ...findings, files: { ...discarded, ...findings.files } });
-    if (earlier && !structure)
-      return lab.notes.failed(`It starts from step "${earlier.step}", which gave no structure.`);
+    const ending = (findings: Findings, offspring = [material]) => ({
+      outcome: { ...findings, files: { ...discarded, ...findings.files } },
+      offspring,
+    });
+    if (earlier?.failure)
+      return ending(lab.notes.failed(`It starts from step "${earlier.step}", which gave no structure.`));
     lab.notes.conditions = earlier?.conditions;
     if (earlier) lab.notes.describe(`The structure was taken from the step "${earlier.step}".`);
     try {
-      return keeping(lab.notes.concluded(await step.recipe.run(lab, step.options)));
+      const conclusion = await step.recipe.run(lab, step.options);
+      return ending(lab.notes.concluded(conclusion), await offspringOf(material, conclusion, caller));
     } catch (error) {
       attempt.abort(error);
       caller.signal.throwIfAborted();
       if (!(error instanceof WrongCharacter)) {
         if (!(error instanceof SolidoError)) log.error({ err: error, step: step.id }, 'a recipe broke');
-        return keeping(lab.notes.failed(messageOf(error)));
+        return ending(lab.notes.failed(messageOf(error)));
       }
       discarded = { ...discarded, ...lab.notes.filesUnder(`discarded-as-${error.guessed}`) };
       observed = error.observed;

@@ -12,6 +12,9 @@ import { readRequest } from './reader/read.ts';
 import { RECIPES } from './recipes/registry.ts';
 import { rehearse } from './rehearse.ts';
 import { readySteps } from './steps.ts';
+import { walk } from './walk.ts';
+
+const MOST_VISITS = 5000;
 
 /** Turns a question into a study that can run, or rejects it. Nothing is calculated. */
 export async function plan(question: Question, caller: Caller): Promise<{ plan: Plan; previews: Preview[] }> {
@@ -42,10 +45,15 @@ export async function plan(question: Question, caller: Caller): Promise<{ plan: 
     steps: await Promise.all(pinnedSteps),
   };
 
-  const previews = readySteps(study, names).flatMap((step) =>
-    materials.filter(({ name }) => step.materials.includes(name)).map((material) => rehearse(step, material, caller)),
-  );
-  return { plan: { study, understood, attachments: folder, materials }, previews: await Promise.all(previews) };
+  let visits = 0;
+  const previews = await walk<Preview>(readySteps(study, names), materials, (step, material) => {
+    if (++visits > MOST_VISITS)
+      throw new Rejection(
+        `The steps and the structures that they build come to more than ${MOST_VISITS} pieces of work. Can the study be split?`,
+      );
+    return rehearse(step, material, caller);
+  });
+  return { plan: { study, understood, attachments: folder, materials }, previews };
 }
 
 async function understand(

@@ -24,7 +24,7 @@ test.each<any>([
 test.each<any>([
   [{ cell: 'Fe2' }, 'per Fe2 cell'],
   [{ pressureGPa: 10 }, 'pressure 10 GPa'],
-  [{ miller: [1, 1, 1] }, '(1 1 1) facet'],
+  [{ miller: [1, 1, 1] }, '(1 1 1) plane'],
   [{ kMesh: [8, 8, 6], measure: 'pressure' }, 'k mesh 8×8×6; measure pressure'],
 ])('the qualifier %j reads %s', (at, text) => {
   expect(format('band_gap', 1, { at }).label).toBe(`Band gap (${text})`);

@@ -1,5 +1,5 @@
 import type { Structure } from '#lib/crystal/structure.ts';
-import { defined } from '#lib/errors.ts';
+import { defined, Rejection } from '#lib/errors.ts';
 import type { Namelist } from '#lib/qe/pw-input.ts';
 import type { MethodRequest } from '#lib/study/method.ts';
 import type { Check } from '#lib/study/result.ts';
@@ -8,6 +8,7 @@ import { call } from '#lib/tasks/call.ts';
 import { type Calculation, chooseSettings, type Purpose, type Settings, type Situation } from '#lib/tasks/dft-input.ts';
 import { findSymmetry } from '#lib/tasks/geometry.ts';
 import { EV_PER_RYDBERG } from '#lib/units.ts';
+import { methodChoice } from '../method.ts';
 import type { Calculator, Order, Point } from './calculator.ts';
 import { confirmCharacter } from './character.ts';
 import { magneticChecks } from './magnetism.ts';
@@ -56,6 +57,11 @@ export function dftCalculators(session: Session) {
   ]);
 
   async function consider(structure: Structure, { purpose = 'energy', varying }: Setup = {}) {
+    if (material.hasVacuum) {
+      throw new Rejection(
+        `${material.name} has vacuum in its cell, and Solido sets pw.x up only for bulk crystals, not for slabs or molecules. Do you want it with the machine-learned potential?`,
+      );
+    }
     const symmetry = await call(caller, findSymmetry, structure);
     const situation: Situation = {
       structure,
@@ -75,6 +81,7 @@ export function dftCalculators(session: Session) {
     if (!setup.varying) {
       const scanned: string[] = setup.scanned ?? [];
       const varied = setup.scanned?.flatMap((topic) => SETTINGS_OF_TOPIC[topic]) ?? [];
+      notes.choose([methodChoice(step.method)]);
       notes.methodName = settings.methodName;
       notes.scfCoreSeconds ||= coreSeconds;
       notes.choose(

@@ -1,10 +1,10 @@
-import type { Structure } from '#lib/crystal/structure.ts';
+import { elementsOf, type Structure } from '#lib/crystal/structure.ts';
+import { Rejection } from '#lib/errors.ts';
 import type { Method } from '#lib/study/method.ts';
 import { call } from '#lib/tasks/call.ts';
 import type { Settings } from '#lib/tasks/dft-input.ts';
 import type { NamedMaterial } from '#lib/tasks/planner.ts';
 import type { Task } from '#lib/tasks/task.ts';
-import { methodChoice } from '../method.ts';
 import type { Calculator } from './calculator.ts';
 import { type DftCalculator, dftCalculators, type Setup } from './dft-calculator.ts';
 import { mlipCalculator } from './mlip-calculator.ts';
@@ -21,6 +21,8 @@ export interface Lab {
   followsStep: boolean;
   notes: Notebook;
   call<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output>;
+  /** Puts a file in the step's folder, and returns its path. */
+  keep(label: string, name: string, text: string): Promise<string[]>;
   /** The study's engine, with its settings chosen for this structure. */
   calculator(structure: Structure, setup?: Setup): Promise<Calculator>;
   /** For recipes that need electrons. */
@@ -37,10 +39,13 @@ export function openLab(attempt: Omit<Session, 'notes'>): Lab {
   const notes = new Notebook({ material: material.name, step: step.id, title: step.recipe.title });
   const session = { ...attempt, notes };
   const dft = dftCalculators(session);
-  if (method.engine === 'dft') notes.choose([methodChoice(method)]);
 
   async function mlip(setup: Setup = {}): Promise<Calculator> {
     const calculator = await mlipCalculator(session, setup.forceThreshold);
+    const { title, elements } = calculator.potential;
+    const stranger = elementsOf(material.structure).find((element) => !elements.includes(element));
+    if (stranger)
+      throw new Rejection(`${title} was not trained on ${stranger}. Do you want ${material.name} with pw.x?`);
     notes.methodName = calculator.name;
     notes.cite(
       `Energies, forces and stresses came from ${calculator.phrase}, run through ASE [@ase].${method.dispersion === 'none' ? '' : ' The three-body dispersion term was cut off at 25 bohr.'}`,
@@ -58,6 +63,7 @@ export function openLab(attempt: Omit<Session, 'notes'>): Lab {
     notes,
     call: (task, input) => call(caller, task, input),
     calculator: (structure, setup) => (method.engine === 'dft' ? dft.open(structure, setup) : mlip(setup)),
+    keep: async (label, name, text) => notes.file(label, { [name]: await caller.files.put(text) }),
     dft: dft.open,
     settingsFor: async (structure, setup) => (await dft.consider(structure, setup)).settings,
     async preRelax(order) {

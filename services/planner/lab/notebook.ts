@@ -3,6 +3,7 @@ import type { FileRef } from '#lib/store/file-store.ts';
 import type { Choice, Findings, Plot } from '#lib/study/findings.ts';
 import { QUANTITIES } from '#lib/study/quantities.ts';
 import type { Answer, Check } from '#lib/study/result.ts';
+import type { Built } from '#lib/tasks/building.ts';
 
 /** An answer as a recipe gives it. Its material, step, unit and method are known from the notebook. */
 export type Found = Pick<Answer, 'quantity' | 'value' | 'uncertainty' | 'at' | 'evidence'>;
@@ -12,12 +13,14 @@ export interface Conclusion {
   checks: Check[];
   plots?: Plot[];
   /** The structure that the answers hold for, from which a later step can start. */
-  structure: Structure;
+  structure?: Structure;
+  /** In place of one structure: later steps run on each of these. */
+  built?: Built[];
 }
 
 /** What one step did to one material: its settings, its procedure, its files and the checks made along the way. */
 export class Notebook {
-  methodName = '';
+  methodName = 'geometry alone';
   /** A guess at one SCF calculation with the step's first settings. */
   scfCoreSeconds = 0;
   /** What the structure is held at. It qualifies every answer. */

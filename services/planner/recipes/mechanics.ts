@@ -10,6 +10,10 @@ export const energyPerAtom = ({ energy, structure }: Point): number => energy / 
 
 export const pressureOf = ({ stress }: Point): number => -trace(stress) / 3;
 
+/** None for a cell with vacuum, where it would depend on how much there is. */
+export const pressureAnswers = ({ material }: Lab, point: Point): Found[] =>
+  material.hasVacuum ? [] : [{ quantity: 'pressure', value: pressureOf(point), evidence: point.evidence }];
+
 /** The largest component along which an atom is free to move. */
 export function largestForce({ forces, structure }: Point): number {
   const free = forces.flatMap((force, site) =>

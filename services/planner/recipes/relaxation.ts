@@ -16,6 +16,7 @@ export interface Relaxation {
 
 /** Relaxes the material. Every recipe does it through here, so that steps which need the same relaxation share it. */
 export async function relaxMaterial(lab: Lab, { cell, pressure = 0, forceThreshold }: Relaxation): Promise<Point> {
+  if (cell) refuseVacuum(lab);
   const order = { freedom: cell ? 'cell' : 'positions', pressureGPa: pressure } as const;
   const setup = { purpose: cell ? 'stress' : 'energy', forceThreshold, stage: 'relaxation' } as const;
   if (cell) lab.notes.conditions = pressure ? { pressureGPa: pressure } : undefined;
@@ -45,6 +46,13 @@ export async function relaxMaterial(lab: Lab, { cell, pressure = 0, forceThresho
     }
     [start, near] = [point.structure, point];
   }
+}
+
+export function refuseVacuum({ material }: Lab): void {
+  if (!material.hasVacuum) return;
+  throw new Rejection(
+    `${material.name} has vacuum in its cell, so it has no lattice or volume to vary. Do you want only its positions relaxed?`,
+  );
 }
 
 function stressConverged(point: Point, pressure: number, threshold: number): Check {
@@ -79,7 +87,7 @@ export async function startingPoint(
   usual: Geometry,
 ): Promise<{ structure: Structure; near?: Point }> {
   if (relaxesFirst(lab, asked, usual)) {
-    const near = await relaxMaterial(lab, { cell: true });
+    const near = await relaxMaterial(lab, { cell: !lab.material.hasVacuum });
     return { structure: near.structure, near };
   }
   if (lab.method.preRelax && !lab.followsStep) {

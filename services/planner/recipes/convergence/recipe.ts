@@ -83,7 +83,7 @@ function conclude(
   parameter: Parameter,
   points: Point[],
   { tolerance, errorAt }: { tolerance: number; errorAt: number[] },
-): Required<Omit<Conclusion, 'structure'>> {
+): Required<Pick<Conclusion, 'answers' | 'checks' | 'plots'>> {
   const values = parameter.values.slice(0, points.length);
   const evidence = points.flatMap((point) => point.evidence);
   const measured = MEASURE_NAMES.map((measure) => {

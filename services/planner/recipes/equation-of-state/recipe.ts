@@ -8,7 +8,7 @@ import type { Point } from '../../lab/calculator.ts';
 import type { Lab } from '../../lab/lab.ts';
 import { energyPerAtom, forcesConverged, latticeAnswers } from '../mechanics.ts';
 import { defineRecipe } from '../recipe.ts';
-import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
+import { refuseVacuum, relaxationEffort, relaxMaterial } from '../relaxation.ts';
 import { adaptiveScan } from './adaptive-scan.ts';
 import { fitsPressure, fixedScan, requestedChanges } from './fixed-scan.ts';
 import { options } from './options.ts';
@@ -34,6 +34,7 @@ export const equationOfState = defineRecipe({
   },
 
   async run(lab, asked) {
+    refuseVacuum(lab);
     const changes = requestedChanges(asked);
     const freedom = asked.relax ?? (lab.material.symmetry.freeStrains > 1 ? 'shape' : 'positions');
     const shapeHeld = freedom !== 'shape' && lab.material.symmetry.freeStrains > 1;

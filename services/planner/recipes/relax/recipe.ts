@@ -2,7 +2,7 @@ import { densityOf, shortestBond } from '#lib/crystal/measures.ts';
 import { volumePerAtom } from '#lib/crystal/structure.ts';
 import { magneticAnswers } from '../../lab/magnetism.ts';
 import type { Found } from '../../lab/notebook.ts';
-import { energyPerAtom, largestForce, latticeAnswers, pressureOf } from '../mechanics.ts';
+import { energyPerAtom, largestForce, latticeAnswers, pressureAnswers } from '../mechanics.ts';
 import { defineRecipe } from '../recipe.ts';
 import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
 import { options } from './options.ts';
@@ -15,7 +15,8 @@ export const relax = defineRecipe({
   words,
   effort: relaxationEffort,
 
-  async run(lab, relaxation) {
+  async run(lab, asked) {
+    const relaxation = { ...asked, cell: asked.cell ?? (asked.pressure !== undefined || !lab.material.hasVacuum) };
     const point = await relaxMaterial(lab, relaxation);
     const { structure, evidence } = point;
     const { between, length } = shortestBond(structure);
@@ -27,11 +28,7 @@ export const relax = defineRecipe({
           { quantity: 'density', value: densityOf(structure), evidence },
           energy,
         ]
-      : [
-          energy,
-          { quantity: 'max_force', value: largestForce(point), evidence },
-          { quantity: 'pressure', value: pressureOf(point), evidence },
-        ];
+      : [energy, { quantity: 'max_force', value: largestForce(point), evidence }, ...pressureAnswers(lab, point)];
     return {
       answers: [
         ...answers,

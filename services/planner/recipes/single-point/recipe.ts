@@ -1,7 +1,7 @@
 import { Rejection } from '#lib/errors.ts';
 import { magneticAnswers } from '../../lab/magnetism.ts';
 import type { Found } from '../../lab/notebook.ts';
-import { energyPerAtom, largestForce, pressureOf } from '../mechanics.ts';
+import { energyPerAtom, largestForce, pressureAnswers } from '../mechanics.ts';
 import { defineRecipe } from '../recipe.ts';
 import { relaxationEffort, relaxesFirst, startingPoint } from '../relaxation.ts';
 import { options } from './options.ts';
@@ -28,7 +28,7 @@ export const singlePoint = defineRecipe({
     const { evidence } = point;
     const mechanical: Found[] = [
       { quantity: 'energy_per_atom', value: energyPerAtom(point), evidence },
-      { quantity: 'pressure', value: pressureOf(point), evidence },
+      ...pressureAnswers(lab, point),
       { quantity: 'max_force', value: largestForce(point), evidence },
     ];
     const magnetic = magneticAnswers(point);
