@@ -3,6 +3,8 @@ import { z } from 'zod';
 const three = <T>(item: z.ZodType<T>) => z.tuple([item, item, item]);
 const repeats = three(z.int().min(1).max(50));
 const percent = z.number().min(-50).max(100);
+const given = (...options: unknown[]) => options.filter((option) => option !== undefined).length;
+const isSymmetric = (rows: number[][]) => rows.every((row, i) => row.every((entry, j) => entry === rows[j]?.[i]));
 
 /** Of the conventional cell of a bulk crystal. A cell that has vacuum or fixed atoms is repeated as it is. */
 const supercell = repeats.optional().describe('repeats of the conventional cell; by default enough for 8 Å each way');
@@ -18,11 +20,17 @@ export const OPERATIONS = {
       .describe('three repeats, or a matrix with a new vector in each row'),
     of: z.enum(['conventional', 'primitive', 'given']).default('conventional').describe('which cell is repeated'),
   }),
-  strain: z.strictObject({
-    volume: percent.optional().describe('change of volume, %'),
-    axes: three(percent).optional().describe("change of the conventional cell's a, b and c, %"),
-    tensor: three(three(percent)).optional().describe('Cartesian strain tensor, %'),
-  }),
+  strain: z
+    .strictObject({
+      volume: percent.optional().describe('change of volume, %'),
+      axes: three(percent).optional().describe("change of the conventional cell's a, b and c, %"),
+      tensor: three(three(percent)).optional().describe('Cartesian strain tensor, %'),
+    })
+    .refine(
+      ({ volume, axes, tensor }) => given(volume, axes, tensor) === 1,
+      'give exactly one of volume, axes and tensor',
+    )
+    .refine(({ tensor }) => !tensor || isSymmetric(tensor), 'the tensor must be symmetric'),
   vacancy: z.strictObject({
     element: z.string().optional().describe('by default each element in turn'),
     supercell,
@@ -32,18 +40,21 @@ export const OPERATIONS = {
     replaces: z.string().optional().describe('by default each element in turn'),
     supercell,
   }),
-  slab: z.strictObject({
-    miller: three(z.int().min(-12).max(12)).optional().describe('of the conventional cell'),
-    maxIndex: z.int().min(1).max(4).optional().describe('all distinct facets up to this index, in place of one'),
-    layers: z.int().min(1).max(100).optional().describe('atomic planes; by default enough for 10 Å'),
-    vacuum: z.number().min(8).max(100).default(15).describe('Å'),
-    frozenLayers: z.int().min(0).default(0).describe('atomic planes held fixed, from the bottom'),
-    termination: z.string().optional().describe('the formula of the top plane; by default each distinct one'),
-    repeats: z
-      .tuple([z.int().min(1).max(20), z.int().min(1).max(20)])
-      .optional()
-      .describe('of the surface cell'),
-  }),
+  slab: z
+    .strictObject({
+      miller: three(z.int().min(-12).max(12)).optional().describe('of the conventional cell'),
+      maxIndex: z.int().min(1).max(4).optional().describe('all distinct facets up to this index, in place of one'),
+      layers: z.int().min(1).max(100).optional().describe('atomic planes; by default enough for 10 Å'),
+      vacuum: z.number().min(8).max(100).default(15).describe('Å'),
+      frozenLayers: z.int().min(0).default(0).describe('atomic planes held fixed, from the bottom'),
+      termination: z.string().optional().describe('the formula of the top plane; by default each distinct one'),
+      repeats: z
+        .tuple([z.int().min(1).max(20), z.int().min(1).max(20)])
+        .optional()
+        .describe('of the surface cell'),
+    })
+    .refine(({ miller, maxIndex }) => given(miller, maxIndex) === 1, 'give exactly one of miller and maxIndex')
+    .refine(({ miller }) => !miller || miller.some(Boolean), 'the Miller indices cannot all be 0'),
   adsorbate: z.strictObject({
     molecule: z.string().describe('a formula such as O, OH or CO, a name, or SMILES'),
     coverage: z
@@ -74,6 +85,7 @@ export const XrdOptions = z.strictObject({
     .describe('an anode, for its Kα line, or a wavelength in Å'),
   range: z
     .tuple([z.number().min(0), z.number().max(180)])
+    .refine(([from, to]) => from < to, 'the range must run from the smaller angle to the larger')
     .default([10, 90])
     .describe('2θ, degrees'),
 });

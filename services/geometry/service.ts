@@ -14,6 +14,7 @@ import {
 } from '#lib/tasks/geometry.ts';
 import { handle, type ServiceFactory, type TaskContext } from '#lib/tasks/service.ts';
 import { bandPathOf } from './band-path.ts';
+import { buildingHandlers } from './building/handlers.ts';
 import { convertStructure } from './convert.ts';
 import { describeStructure } from './describe.ts';
 import { findInLibrary } from './find.ts';
@@ -27,6 +28,7 @@ export const createService: ServiceFactory = ({ config, files }) => {
     readStructureFile(attachment, files, { python, signal });
   return {
     handlers: [
+      ...buildingHandlers(),
       handle(listCatalogue, () => libraryEntries().map((entry) => CatalogueEntry.parse(entry))),
       handle(findMaterial, findInLibrary),
       handle(readMaterial, async ({ attachment, ...request }, context) =>
