@@ -4,7 +4,6 @@ import type { PythonWorkers } from '#lib/python/bridge.ts';
 
 export interface FileSite extends Site {
   occupancy: number;
-  label?: string;
   /** D or T, where the file names an isotope of hydrogen. */
   isotope?: string;
   /** Hydrogen that the file says is bound here, whether or not it gives positions for it. */
@@ -16,6 +15,10 @@ export interface FileStructure {
   lattice: Mat3;
   sites: FileSite[];
   declared?: { formula: string /** How many times the cell holds the formula. */; units?: number };
+  /** In Å: how far rounding may have moved an atom, where the coordinates have few digits. */
+  precision?: number;
+  /** In e, where the file gives the cell a net charge. */
+  charge?: number;
   /** Sentences on what the reader had to assume. */
   notes: string[];
 }
