@@ -32,6 +32,8 @@ export interface ServiceResources {
   config: Config;
   files: FileStore;
   bus: Bus;
+  /** Aborts when the process stops, and so ends any waiting for a server that is away. */
+  stopping?: AbortSignal;
 }
 
 export interface Connection extends Pick<ServiceResources, 'bus' | 'files'> {

@@ -18,8 +18,8 @@ import { studiesOf } from './records/studies.ts';
 /** A running study mostly waits. */
 const STUDIES_AT_ONCE = 256;
 
-export const createService: ServiceFactory = async ({ config, files, bus }) => {
-  const database = await openDatabase(config.data);
+export const createService: ServiceFactory = async ({ config, files, bus, stopping }) => {
+  const database = await openDatabase(config, stopping);
   const studies = ({ tenant }: TaskContext) => studiesOf(database, tenant);
   const callerFor = ({ tenant, signal }: TaskContext): Caller => ({ bus, files, tenant, signal });
   const summary = async (id: string, context: TaskContext) => submitStudy.output.parse(await studies(context).find(id));

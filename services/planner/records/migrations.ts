@@ -1,6 +1,6 @@
 import { type Migration, Migrator } from 'kysely/migration';
-import { Failure, messageOf } from '#lib/errors.ts';
-import type { Database } from './database.ts';
+import { Failure } from '#lib/errors.ts';
+import type { Database } from './tables.ts';
 
 /** Applied in the order of their names. A released one is never edited. */
 const MIGRATIONS: Record<string, Migration> = {
@@ -37,6 +37,7 @@ export async function migrate(db: Database): Promise<void> {
   const { error } = await migrator
     .migrateToLatest()
     .then((first) => (first.error ? migrator.migrateToLatest() : first));
-  if (error)
-    throw new Failure(`The records cannot be opened (${messageOf(error)}). Were they written by a later Solido?`);
+  if (!error) return;
+  if (!String(error).includes('corrupted migrations')) throw error;
+  throw new Failure('The records were written by a later Solido. Use that version, or restore them from a backup.');
 }

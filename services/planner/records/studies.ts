@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { Rejection } from '#lib/errors.ts';
 import { isGone } from '#lib/process-identity.ts';
 import { Outcome, Plan, StudySummary } from '#lib/tasks/planner.ts';
-import type { Database, StudyRow } from './database.ts';
+import type { Database, StudyRow } from './tables.ts';
 
 const SUMMARY_COLUMNS = ['id', 'title', 'status', 'created_at', 'destination', 'lease_holder', 'lease_until'] as const;
 const UNFINISHED = ['queued', 'running', 'interrupted'];
@@ -80,11 +80,12 @@ export function studiesOf(database: Database, tenant: string) {
     /** Takes the lease on an unfinished study, unless a live planner holds it. */
     async claim(id: string, holder: string, until: number): Promise<boolean> {
       const row = await rowOf(id);
-      if (isHeld(row)) return false;
+      if (row.lease_holder !== holder && isHeld(row)) return false;
       const { numUpdatedRows } = await update(id)
         .set({ status: 'running', lease_holder: holder, lease_until: until })
         .where('status', 'in', UNFINISHED)
-        .where('lease_until', '=', row.lease_until)
+        // The second case is this very statement, repeated because its answer was lost.
+        .where((where) => where.or([where('lease_until', '=', row.lease_until), where('lease_holder', '=', holder)]))
         .executeTakeFirst();
       return numUpdatedRows > 0;
     },
