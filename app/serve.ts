@@ -22,7 +22,9 @@ export async function serveServices(names: string[], config: Config, signal: Abo
     if (!service) throw new Rejection(`There is no service "${name}". ${suggestion(name, SERVICE_NAMES)}`);
     return service;
   });
-  return services.length > 0 ? work([...new Set(services)], config, signal) : superviseAll(config, signal);
+  if (services.length === 0) return superviseAll(config, signal);
+  // The channel to a supervisor would keep the process alive.
+  await work([...new Set(services)], config, signal).finally(() => process.connected && process.disconnect?.());
 }
 
 async function work(services: ServiceName[], config: Config, signal: AbortSignal): Promise<void> {
@@ -31,13 +33,13 @@ async function work(services: ServiceName[], config: Config, signal: AbortSignal
       'Single services need SOLIDO_NATS_URL to find the others. "solido serve" alone starts them all, with NATS.',
     );
   log.setBindings({ service: services.join() });
+  // A supervisor that was killed leaves nothing running.
+  const orphaned = process.send && !process.connected ? Promise.resolve() : once(process, 'disconnect');
   const connection = await host(services, config);
   log.info('ready');
-  process.send?.('ready');
-  // A supervisor that was killed leaves nothing running.
-  await Promise.race([aborted(signal), once(process, 'disconnect')]);
+  process.send?.('ready', () => {});
+  await Promise.race([aborted(signal), orphaned]);
   await connection.close();
-  if (process.connected) process.disconnect?.();
 }
 
 async function superviseAll(config: Config, signal: AbortSignal): Promise<void> {
@@ -48,7 +50,8 @@ async function superviseAll(config: Config, signal: AbortSignal): Promise<void> 
   const stopping = AbortSignal.any([signal, stopServices.signal]);
   const supervised = SERVICE_NAMES.map((name) => supervise(name, { ...config, natsUrl: nats.url }, stopping));
   try {
-    await Promise.all(supervised.map(({ ready }) => ready));
+    await Promise.race([aborted(signal), Promise.all(supervised.map(({ ready }) => ready))]);
+    if (signal.aborted) return;
     process.stderr.write(
       `Solido is serving. Commands use it when they have the same SOLIDO_DATA and ${config.natsUrl ? 'SOLIDO_NATS_URL.' : 'this:'}\n`,
     );

@@ -3,7 +3,7 @@ import { inProcessBus } from '#lib/bus/in-process-bus.ts';
 import type { Config } from '#lib/config.ts';
 import { folderStore } from '#lib/store/folder-store.ts';
 import { serve } from '#lib/tasks/serve.ts';
-import type { Connection, ServiceFactory } from '#lib/tasks/service.ts';
+import type { Connection, Service, ServiceFactory } from '#lib/tasks/service.ts';
 import { SERVICE_NAMES, type ServiceName } from '#lib/tasks/task.ts';
 import { startTracing } from '#lib/telemetry/tracing.ts';
 
@@ -29,18 +29,22 @@ export async function host(names: readonly ServiceName[], config: Config): Promi
     ? await (await import('#lib/bus/nats-bus.ts')).natsBus(config.natsUrl, config.ackWaitSeconds)
     : inProcessBus();
   const resources = { config, files, bus };
-  const services = await Promise.all(names.map(async (name) => (await SERVICES[name]()).createService(resources)));
-  await Promise.all(services.map((service) => serve(service, resources)));
+  const services: Service[] = [];
+  async function close(): Promise<void> {
+    await bus.close();
+    await Promise.all(services.map((service) => service.close?.()));
+    await stopTracing();
+  }
 
-  return {
-    bus,
-    files,
-    async close() {
-      await bus.close();
-      await Promise.all(services.map((service) => service.close?.()));
-      await stopTracing();
-    },
-  };
+  try {
+    services.push(...(await Promise.all(names.map(async (name) => (await SERVICES[name]()).createService(resources)))));
+    await Promise.all(services.map((service) => serve(service, resources)));
+  } catch (error) {
+    // An open connection would keep the process alive.
+    await close();
+    throw error;
+  }
+  return { bus, files, close };
 }
 
 /** For a command: behind NATS the services are elsewhere, and otherwise they all run here. */

@@ -14,6 +14,7 @@ export function inProcessBus(): Bus {
   return {
     request: sharedRequests(async (envelope, cancelled) => {
       const signal = AbortSignal.any([cancelled, closing.signal]);
+      signal.throwIfAborted();
       const work = defined(workers.get(nameOf(envelope)), `a worker for ${nameOf(envelope)}`)(envelope, signal);
       running.add(work);
       const outcome = await work.finally(() => running.delete(work));
@@ -22,8 +23,18 @@ export function inProcessBus(): Bus {
     }),
     async work(queue, concurrency, worker) {
       const turn = pLimit(concurrency);
-      workers.set(nameOf(queue), (envelope, signal) =>
-        turn(() => (signal.aborted ? undefined : worker(envelope, signal))),
+      workers.set(
+        nameOf(queue),
+        (envelope, signal) =>
+          new Promise((resolve, reject) => {
+            // A task that is cancelled in the queue does not wait for its turn to say so.
+            const leave = () => resolve(undefined);
+            signal.addEventListener('abort', leave);
+            turn(() => {
+              signal.removeEventListener('abort', leave);
+              return signal.aborted ? undefined : worker(envelope, signal);
+            }).then(resolve, reject);
+          }),
       );
     },
     publish: (event) => void events.emit(`${event.tenant}.${event.studyId}`, event),

@@ -1,23 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
-import { AckPolicy, type JetStreamManager, type JsMsg } from '@nats-io/jetstream';
-import { type NatsConnection, nanos } from '@nats-io/transport-node';
+import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
 import { Interruption } from '../errors.ts';
 import { nameOf } from '../tasks/task.ts';
 import { log } from '../telemetry/log.ts';
 import { type TaskEnvelope, TaskEnvelopeSchema, TaskOutcomeSchema } from '../wire/generated/solido/v1/task_pb.ts';
 import type { Queue, Worker } from './bus.ts';
+import { isInQueue, type NatsLink } from './nats-link.ts';
 import { consumerName, subjects, TASK_STREAM } from './nats-subjects.ts';
 
 /** A task that has lost this many workers is taken to be what kills them. */
 const MOST_DELIVERIES = 20;
-
-export interface NatsLink {
-  connection: NatsConnection;
-  manager: JetStreamManager;
-  ackWaitMs: number;
-  closing: AbortSignal;
-}
 
 /**
  * Pulls one task for each free place, so that the backlog stays in the queue for other workers.
@@ -61,12 +55,23 @@ export async function startWorker(
     busy.set(message.seq, work);
   }
 
+  async function pull(): Promise<void> {
+    const messages = await consumer.fetch({ max_messages: 1, expires: 5000 });
+    // Left open, the pull would be given the tasks that this process hands back as it stops.
+    const withdraw = () => messages.stop();
+    closing.addEventListener('abort', withdraw);
+    try {
+      for await (const message of messages) take(message);
+    } finally {
+      closing.removeEventListener('abort', withdraw);
+    }
+  }
+
   void (async () => {
     while (!closing.aborted) {
       try {
         if (busy.size >= concurrency) await Promise.race(busy.values());
-        const message = closing.aborted ? null : await consumer.next({ expires: 5000 });
-        if (message) take(message);
+        if (!closing.aborted) await pull();
       } catch (error) {
         if (!closing.aborted) log.warn({ err: error, queue }, 'could not pull a task; trying again');
         await sleep(500, undefined, { ref: false });
@@ -91,19 +96,21 @@ async function hold(link: NatsLink, message: JsMsg, envelope: TaskEnvelope, work
   const { connection, closing } = link;
   const { key } = envelope;
   const cancelled = new AbortController();
-  const cancellations = connection.subscribe(subjects.cancel(key), {
-    callback: () => cancelled.abort(new Interruption('The task was cancelled.')),
-  });
-  const heartbeat = setInterval(() => message.working(), link.ackWaitMs / 4);
+  const cancel = () => cancelled.abort(new Interruption('The task was cancelled.'));
+  const cancellations = connection.subscribe(subjects.cancel(key), { callback: cancel });
+  const heartbeat = setInterval(async () => {
+    message.working();
+    // Word of a cancellation is missed when it comes during the delivery, or while the connection is down.
+    if ((await isInQueue(link, { seq: message.seq })) === false) cancel();
+  }, link.ackWaitMs / 4);
   try {
     const lost = `${nameOf(envelope)} lost its worker ${MOST_DELIVERIES} times. See the service's log for why it stops.`;
-    const finished =
+    const outcome =
       message.info.deliveryCount > MOST_DELIVERIES
         ? create(TaskOutcomeSchema, { key, result: { case: 'failure', value: lost } })
         : await worker(envelope, AbortSignal.any([cancelled.signal, closing]));
-    if (!finished && !cancelled.signal.aborted) return message.nak();
-    const outcome =
-      finished ?? create(TaskOutcomeSchema, { key, result: { case: 'interruption', value: 'cancelled' } });
+    if (!outcome) return cancelled.signal.aborted ? message.ack() : message.nak();
+    clearInterval(heartbeat);
     // In this order, whoever asks for the key next either finds it queued and hears this outcome, or queues it anew.
     await message.ackAck();
     connection.publish(subjects.outcome(key), toBinary(TaskOutcomeSchema, outcome));

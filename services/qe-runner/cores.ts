@@ -13,9 +13,10 @@ export function corePool(size: number): CorePool {
   let gathering: NodeJS.Timeout | undefined;
 
   function share(): void {
-    for (const run of waiting) {
-      if (free === 0) return;
-      const cores = Math.min(run.most, Math.max(1, Math.floor(free / waiting.size)));
+    // The longest waiting are admitted. The smallest of them go first, so that the others get what they leave.
+    const admitted = [...waiting].slice(0, free).sort((one, other) => one.most - other.most);
+    for (const [index, run] of admitted.entries()) {
+      const cores = Math.min(run.most, Math.floor(free / (admitted.length - index)));
       free -= cores;
       waiting.delete(run);
       run.grant(cores);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Config } from '#lib/config.ts';
 import { ensureEngine } from '#lib/engines/install.ts';
 import { defined, Failure } from '#lib/errors.ts';
+import { environmentFor } from './local-executor.ts';
 import { inScratch } from './scratch.ts';
 
 export interface Installation {
@@ -23,7 +24,7 @@ export async function findInstallation(config: Config): Promise<Installation> {
 async function probe(bin: string, config: Config): Promise<Installation> {
   const banner = await inScratch(config, (cwd) => {
     const { promise, resolve } = Promise.withResolvers<string>();
-    const env = { ...process.env, GFORTRAN_UNBUFFERED_ALL: '1' };
+    const env = environmentFor(bin);
     execFile(join(bin, 'pw.x'), { cwd, env, timeout: 60_000 }, (_, stdout) => resolve(stdout)).stdin?.end();
     return promise;
   });

@@ -3,7 +3,6 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { spawnTethered } from '#lib/tether.ts';
-import type { Installation } from './installation.ts';
 
 export interface Launch {
   program: 'pw.x' | 'projwfc.x';
@@ -36,13 +35,17 @@ const TUNING = {
   GFORTRAN_UNBUFFERED_PRECONNECTED: '1',
 };
 
+export function environmentFor(bin: string): NodeJS.ProcessEnv {
+  const PATH = [bin, process.env.PATH].join(delimiter);
+  return { ...TUNING, ...process.env, PATH, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
+}
+
 /** Runs a Quantum ESPRESSO program as a child process. */
-export async function launchLocally({ bin }: Installation, launch: Launch, signal: AbortSignal) {
+export async function launchLocally(bin: string, launch: Launch, signal: AbortSignal) {
   const { program, folder, stem, ranks, pools, onLine } = launch;
   const launcher = ranks > 1 ? ['mpirun', '-np', String(ranks)] : [];
   const command = [...launcher, join(bin, program), '-nk', String(pools), '-in', `${stem}.in`];
-  const PATH = [bin, process.env.PATH].join(delimiter);
-  const env = { ...TUNING, ...process.env, PATH, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
+  const env = environmentFor(bin);
 
   const writeFailed = new AbortController();
   const { output, ended } = spawnTethered(command, { cwd: folder, env }, AbortSignal.any([signal, writeFailed.signal]));

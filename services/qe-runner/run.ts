@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Failure } from '#lib/errors.ts';
 import { type PwInput, RUN_LAYOUT, writeNamelist, writePwInput } from '#lib/qe/pw-input.ts';
 import { PwLog } from '#lib/qe/pw-log.ts';
 import type { FileRef, FileStore } from '#lib/store/file-store.ts';
@@ -49,7 +50,10 @@ export async function runJob(job: PwJob, bench: Bench, context: TaskContext): Pr
     await files.copyTo(ref, join(folder, RUN_LAYOUT.pseudoDir, name));
   if (job.parent && !(await stageRestart(job.parent.restart, saveDir, files)) && !isSelfConsistent(input)) {
     // A self-consistent run starts cold when the density is gone. This one cannot, so the density is made again.
-    await pw('density', job.parent.input);
+    const exitCode = await pw('density', job.parent.input);
+    // What a run that was cut short leaves behind can be the density of another geometry.
+    if (exitCode !== 0)
+      throw new Failure(`pw.x ended with code ${exitCode} while making a deleted density again. Resume the study.`);
   }
 
   const checkpoints = checkpointer(bench, context.key, input, checkpoint);

@@ -11,8 +11,12 @@ import { inScratch, sweepScratch } from './scratch.ts';
 export const createService: ServiceFactory = async ({ config, files }) => {
   await sweepScratch(config);
   const cores = corePool(config.cores);
-  let found: Installation | undefined;
-  const installation = async () => (found ??= await findInstallation(config));
+  let found: Promise<Installation> | undefined;
+  const installation = () =>
+    (found ??= findInstallation(config).catch((error) => {
+      found = undefined;
+      throw error;
+    }));
 
   return {
     handlers: [
@@ -35,7 +39,7 @@ export const createService: ServiceFactory = async ({ config, files }) => {
                   folder,
                   files,
                   ranks,
-                  launch: (launch) => launchLocally(qe, { ...launch, ...layout }, context.signal),
+                  launch: (launch) => launchLocally(qe.bin, { ...launch, ...layout }, context.signal),
                 },
                 context,
               );

@@ -1,0 +1,33 @@
+import type { Defer } from './cleanup.ts';
+import { descendantsOf } from './processes.ts';
+import { type Workplace, workplace } from './workplace.ts';
+
+/** Starts `solido serve`, and points the workplace's later commands at it. */
+export async function serveIn(place: Workplace, ...args: string[]) {
+  delete place.env.SOLIDO_NATS_URL;
+  const server = place.start('serve', ...args);
+  const [, url] = await server.prints(/SOLIDO_NATS_URL=(\S+)\n/);
+  place.env.SOLIDO_NATS_URL = url;
+  const processOf = (service: string) =>
+    descendantsOf(server.pid).filter(({ command }) => command.includes(`main.ts serve ${service} `))[0];
+  return { ...server, url, processOf };
+}
+
+export interface Deployment {
+  name: string;
+  /** Gives a workplace whose commands reach this deployment. */
+  open(defer: Defer): Promise<Workplace>;
+}
+
+/** Every row has to pass the same end-to-end tests. */
+export const DEPLOYMENTS: Deployment[] = [
+  { name: 'embedded', open: (defer) => workplace(defer) },
+  {
+    name: 'across processes on NATS',
+    async open(defer) {
+      const place = await workplace(defer);
+      await serveIn(place);
+      return place;
+    },
+  },
+];
