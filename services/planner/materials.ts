@@ -1,19 +1,13 @@
 import { Rejection } from '#lib/errors.ts';
+import { asName, unusedName } from '#lib/study/names.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { findMaterial, readMaterial } from '#lib/tasks/geometry.ts';
 import type { NamedMaterial, Question } from '#lib/tasks/planner.ts';
 import type { Folder } from '#lib/tasks/report.ts';
-import { unusedName } from './steps.ts';
 
 /** The study folder's own entries, which no material's folder may replace. */
 const RESERVED = ['attached', 'result.json', 'study.yaml', 'report.md', 'report.html'];
-
-const asName = (text: string) =>
-  text
-    .replace(/[^\p{L}\p{N}_.()+-]+/gu, '-')
-    .replace(/^[^\p{L}\p{N}]+/u, '')
-    .slice(0, 56);
 
 async function resolve(
   { formula, phase, lattice, file }: MaterialRequest,

@@ -1,5 +1,6 @@
 import { Rejection } from '#lib/errors.ts';
 import type { Method } from '#lib/study/method.ts';
+import { unusedName } from '#lib/study/names.ts';
 import type { Study } from '#lib/study/study.ts';
 import { suggestion, validate } from '#lib/study/validate.ts';
 import { completeMethod } from './method.ts';
@@ -14,14 +15,6 @@ export interface ReadyStep {
   method: Method;
   materials: string[];
   from: string | undefined;
-}
-
-/** Appends -2, -3 and so on until the name is free in any letter case, as some file systems need. */
-export function unusedName(name: string, taken: string[]): string {
-  const isTaken = (candidate: string) => taken.some((other) => other.toLowerCase() === candidate.toLowerCase());
-  let candidate = name;
-  for (let count = 2; isTaken(candidate); count++) candidate = `${name}-${count}`;
-  return candidate;
 }
 
 export function readySteps(study: Study, materialNames: string[]): ReadyStep[] {

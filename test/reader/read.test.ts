@@ -51,7 +51,7 @@ test('a recipe needs only its own words', () => {
 });
 
 test('names the property that it cannot compute, and lists those that it can', () => {
-  expect(() => read('the Curie temperature of iron')).toThrow(/"Curie temperature".*band gap.*bulk modulus.*\?$/);
+  expect(() => read('the Curie temperature of iron')).toThrow(/"Curie temperature".*bulk modulus.*band gap.*\?$/);
 });
 
 test('suggests a spelling', () => {
@@ -74,4 +74,20 @@ test('refuses an empty request, and those past its limits', () => {
   expect(() => read('energy of Fe'.padEnd(LONGEST_REQUEST + 1))).toThrow(`the limit is ${LONGEST_REQUEST}`);
   expect(() => read('relax Fe then '.repeat(60))).toThrow('over 100 materials');
   expect(() => read('relax Fe from 0 to 100 GPa in steps of 1')).toThrow('over 24 combinations');
+});
+
+test('says that a ground state is only the usual phase, relaxed', () => {
+  const phases = [entry('Fe', 'bcc'), entry('Fe', 'fcc', { isDefault: false })];
+  const { understood } = readRequest('ground state structure of Fe', { attachments: [], catalogue: phases, recipes });
+  expect(understood.map(({ meaning }) => meaning)).toEqual([
+    'relaxation of this phase; no other phase is searched for',
+    'Fe (bcc, its usual phase) from the library',
+  ]);
+});
+
+test('names a material after each of its lattice constants', () => {
+  expect(read('energy of Fe at a = 2.8 and 2.9 Å').study.materials.map(({ name }) => name)).toEqual([
+    'Fe-a2.8',
+    'Fe-a2.9',
+  ]);
 });

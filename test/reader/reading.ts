@@ -1,17 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Study } from '../../lib/study/study.ts';
 import { libraryEntries } from '../../services/geometry/library/entries.ts';
 import { readRequest } from '../../services/planner/reader/read.ts';
+import { RECIPES } from '../../services/planner/recipes/registry.ts';
 
-const folders = readdirSync('services/planner/recipes', { withFileTypes: true }).filter((entry) => entry.isDirectory());
-
-export const recipes = await Promise.all(
-  folders.map(async ({ name }) => ({
-    name,
-    words: (await import(`../../services/planner/recipes/${name}/words.ts`)).words,
-    options: (await import(`../../services/planner/recipes/${name}/options.ts`)).options,
-  })),
-);
+export const recipes = RECIPES;
 
 export const read = (request: string, attachments: string[] = []) =>
   readRequest(request, { attachments, catalogue: libraryEntries(), recipes });

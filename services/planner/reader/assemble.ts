@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Rejection } from '#lib/errors.ts';
+import { asName, unusedName } from '#lib/study/names.ts';
 import { type MaterialRequest, type Step, Study } from '#lib/study/study.ts';
 import type { PlannedStep } from './steps.ts';
 import type { Options } from './vocabulary.ts';
@@ -12,16 +13,10 @@ function namesOf(materials: MaterialRequest[]): string[] {
     const stem = file.replace(/(?<=.)\.[^.]*$/, '');
     const isUnique = !materials.some((other) => other !== material && other.formula === formula);
     const wanted = formula && isUnique ? formula : formula && phase ? `${formula}-${phase}` : stem || formula;
-    const safe = wanted?.replace(/[^\p{L}\p{N}_.()+-]+/gu, '-').replace(/^[^\p{L}\p{N}]+/u, '') || 'structure';
-    names.push(numbered(safe.slice(0, 56), names));
+    const lengths = isUnique ? [] : Object.entries(material.lattice ?? {}).map(([axis, length]) => `-${axis}${length}`);
+    names.push(unusedName(asName([wanted, ...lengths].join('')) || 'structure', names));
   }
   return names;
-}
-
-function numbered(name: string, taken: string[]): string {
-  let candidate = name;
-  for (let count = 2; taken.includes(candidate); count++) candidate = `${name}-${count}`;
-  return candidate;
 }
 
 const isFilled = (values: object) => Object.keys(values).length > 0;
@@ -37,7 +32,7 @@ export function assemble(request: string, plans: Map<MaterialRequest, PlannedSte
   for (const [at, steps] of [...plans.values()].entries()) {
     for (const step of steps) {
       const taken = shared.map(({ id }) => id);
-      if (!find(step)) shared.push({ step, id: numbered(step.recipe, taken), materials: new Set() });
+      if (!find(step)) shared.push({ step, id: unusedName(step.recipe, taken), materials: new Set() });
       find(step)?.materials.add(names[at] ?? '');
     }
   }

@@ -91,3 +91,17 @@ export function findClauses(terms: Term[], mentions: Mentions, unmentioned: Mate
   }
   return clauses;
 }
+
+/** Refuses a comparison of phases in which some formula has only one. */
+export function refuseLonePhases(clauses: Clause[]): void {
+  for (const { properties, materials } of clauses) {
+    const term = properties.find((one) => senseOf(one, 'property')?.property.comparesPhases);
+    const formulas = new Set(materials.flatMap(({ formula }) => formula ?? []));
+    const isLone = (formula: string) => materials.filter((one) => (one.formula ?? formula) === formula).length < 2;
+    if (!term || (materials.length > 1 && ![...formulas].some(isLone))) continue;
+    throw new Rejection(
+      `For "${term.text}", Solido compares the energies of phases of one formula, and searches for none. ` +
+        'Which phases? Name them, as in "bcc and fcc Fe".',
+    );
+  }
+}

@@ -19,7 +19,7 @@ export const LATTICE_CONSTANT =
 export const LINKS: Record<Link, Phrases> = {
   and: 'and | & | + | plus | as well as | along with | together with | alongside | or | nor',
   comma: ',',
-  versus: `${AGAINST} | compared (to|with)`,
+  versus: `${AGAINST} | compared (to|with) | than`,
   next: 'then | next | afterwards | after (that|which|this) | subsequently | finally | followed by | before | prior to | →',
   stop: '. | ? | ! | ;',
   open: '{',

@@ -54,6 +54,8 @@ export const HARMLESS: Phrases = [
   'side by side | together | publication [quality|ready] | quality | neat | clean | clear | readable | short | brief | concise',
   'detailed | visual | visualisation | graphical | graphically | illustrate | depict | axis | legend | title | caption | panel',
   'description | explanation | discussion | conclusion | finding | outcome | overview | insight | idea | breakdown',
+  '(to|into) [png|csv|image] (file|disk) | [different] (colour|color) | assumption | caveat | reasoning | going',
+  '(tend|known) to (underestimate|overestimate) | underestimate | overestimate',
   // Grammar.
   'the | a | an | this | that | these | those | to | at | by | from | into | via | through | over | across | between',
   'also | too | as well | so | but | just | only | now | here | there | all | any | some | again | while | since | because',
@@ -62,6 +64,7 @@ export const HARMLESS: Phrases = [
   // What every study has.
   'calculation | computation | simulation | analysis | result | resulting | value | number | data | output | final',
   'method | approach | level [of theory] | theory | theoretical | approximation | scheme | parameter | code | package',
+  'trained [on|with] | pretrained | pre trained',
   'functional | exchange correlation | xc | default | standard | usual | suitable | appropriate | sensible | reasonable',
   'plot | plotting | plotted | draw | graph | chart | diagram | curve | table | summary | size | magnitude | type',
   'relation | relationship | profile | details | technique | methodology | formalism | option | configuration',

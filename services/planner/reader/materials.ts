@@ -3,6 +3,7 @@ import type { MaterialRequest } from '#lib/study/study.ts';
 import { findMentions, type Mention } from './phases.ts';
 import type { Substances } from './substances.ts';
 import { areListed, between, FILLER, is, outwards, senseOf, type Term } from './terms.ts';
+import type { Options, RecipeEntry } from './vocabulary.ts';
 
 /** The materials that each term stands for. Terms that mean the same material share one object. */
 export type Mentions = Map<Term, MaterialRequest[]>;
@@ -64,8 +65,17 @@ export function findMaterials(terms: Term[], substances: Substances): Mentions {
   return found;
 }
 
-/** Gives each lattice constant to the material that it follows, or else to the one that it precedes. */
-export function bindLattices(terms: Term[], mentions: Mentions, unmentioned: MaterialRequest[]): void {
+/**
+ * Gives each lattice constant to the material that it follows, or else to the one that it precedes.
+ * A material with several values of one becomes a material for each.
+ */
+export function bindLattices(
+  terms: Term[],
+  mentions: Mentions,
+  unmentioned: MaterialRequest[],
+  asked: RecipeEntry[],
+): void {
+  const series = new Map<MaterialRequest, Options[]>();
   const heads = terms.filter((term) => mentions.has(term));
   for (const term of terms) {
     const setting = senseOf(term, 'setting');
@@ -84,5 +94,22 @@ export function bindLattices(terms: Term[], mentions: Mentions, unmentioned: Mat
       );
     }
     material.lattice = { ...material.lattice, ...lengths };
+    if (setting.choices.length === 1) continue;
+    const scanner = asked.find(({ words }) => !words.start?.given && !words.properties.some(({ leads }) => leads));
+    if (scanner) {
+      throw new Rejection(`The ${scanner.words.offers} cannot take "${term.text}". Give a range in %, or none.`);
+    }
+    if (series.has(material)) {
+      throw new Rejection(
+        `Which values go with "${term.text}"? Name the material once for each cell, or list one axis.`,
+      );
+    }
+    series.set(material, setting.choices);
+  }
+  for (const [material, choices] of series) {
+    const copies = choices.map((lengths) => ({ ...material, lattice: { ...material.lattice, ...lengths } }));
+    for (const list of [...mentions.values(), unmentioned]) {
+      if (list.includes(material)) list.splice(list.indexOf(material), 1, ...copies);
+    }
   }
 }

@@ -1,6 +1,8 @@
 import { Rejection } from '#lib/errors.ts';
 import type { MethodRequest } from '#lib/study/method.ts';
+import { valuesOf } from './amounts.ts';
 import { KEEPING, LATTICE_CONSTANT, STRUCTURE } from './english.ts';
+import { FIXED_U } from './unsupported.ts';
 import type { Flag, Quantity } from './vocabulary.ts';
 
 export const CUTOFF = `([plane wave|planewave|pw|wavefunction|wave function|wfc|basis set] [[kinetic] energy] (cutoff|cut off) [energy]
@@ -16,6 +18,9 @@ const D3 = '[grimme] [dft] (d3|dftd3)';
 const D3_BJ = `(${D3} [[with] (bj|{ bj }|becke johnson) [damping]] | [dft] d3bj | grimme | dispersion | vdw | van der waals)`;
 const D3_ZERO = `(${D3} ({ 0 }|{ zero }|0|[with] zero [damping]) | d3zero | zero damped d3)`;
 const PBE = '([gga] pbe [gga] | [gga [functional of]] perdew [,] burke [,] [and] ernzerhof | gga)';
+const U = '(hubbard [u]|u) [correction|term|parameter]';
+const WITH_U = `([dft] + ${U}|${U})`;
+const PBE_U = `${PBE} (+|with) ${U}`;
 const SMEARING = '(smearing|broadening)';
 const SMEARINGS = {
   'marzari-vanderbilt': `(marzari vanderbilt|mv|m v|cold) [cold] [${SMEARING}]`,
@@ -39,7 +44,7 @@ const PROTOCOLS = {
   fast: `fast [${PROTOCOL}] | quick | quickly | quick and dirty | screening | rapid | rapidly | rough | roughly | cheap | low (accuracy|precision)`,
   balanced: `balanced [${PROTOCOL}]`,
   precise: `precise [${PROTOCOL}] | precisely | [highly|very] accurate | accurately | high (accuracy|precision) | tight [setting]
-    | tightly`,
+    | tightly | (tight|strict) convergence [criterion|criteria|threshold|setting]`,
   reference: `reference ${PROTOCOL} | protocol [=|:] reference`,
 } as const;
 
@@ -92,14 +97,28 @@ export const METHOD_FLAGS: Flag<MethodRequest>[] = [
   ...entries(PROTOCOLS).map(([protocol, phrases]) => flag(phrases, `the ${protocol} protocol`, { protocol })),
   ...entries(SMEARINGS).map(([smearing, phrases]) => flag(phrases, `${smearing} smearing`, { smearing })),
   flag(
-    `[collinear] spin [polarised|polarisation] | spinpolarised | ferromagnetic [order|ordering|state] | ferromagnet | ferromagnetism | fm | magnetic
-      | (starting|initial|nonzero starting|non zero starting) (magnetisation|[magnetic] moment) | nspin [=] 2`,
+    `[collinear] spin [polarised|polarisation|resolved] | spinpolarised | magnetic | nspin [=] 2
+      | [spin] up and [spin] down | majority and minority [spin] | [both|each|two] spin channel
+      | [nonzero|non zero|finite] (starting|initial) (magnetisation|[magnetic] moment)`,
+    'spin-polarised',
+    { spin: 'polarised' },
+    'nonmagnetic',
+  ),
+  flag(
+    'ferromagnetic [order|ordering|state] | ferromagnet | ferromagnetism | fm',
     'spin-polarised, from a ferromagnetic start',
     { spin: 'ferromagnetic' },
     'nonmagnetic',
   ),
   flag('nonmagnetic | non magnetic | [spin] unpolarised | spin restricted | nspin [=] 1', 'no spin polarisation', {
     spin: 'none',
+  }),
+  flag(WITH_U, 'the usual Hubbard U', { hubbard: true }, 'Hubbard-free'),
+  flag(PBE_U, 'PBE with the usual Hubbard U', { functional: 'PBE', hubbard: true }),
+  flag(`${PBE} [+] ${D3_BJ} + ${U} | ${PBE_U} [+] ${D3_BJ}`, 'PBE with D3(BJ) dispersion and the usual Hubbard U', {
+    functional: 'PBE',
+    dispersion: 'd3bj',
+    hubbard: true,
   }),
   flag('hubbard free', 'no Hubbard U', { hubbard: false }),
   flag('(gamma|Γ) [point] only | only (gamma|Γ) point', 'the Γ point alone', { kMesh: [1, 1, 1] }),
@@ -110,10 +129,17 @@ export const METHOD_QUANTITIES: Quantity<MethodRequest>[] = [
     name: 'wavefunction cutoff',
     labels: `${CUTOFF} | wavefunction`,
     unit: 'Ry',
-    shapes: ['single'],
+    shapes: ['single', 'list'],
+    bounds: [1, Infinity],
     unlabelled: [10, 200],
     unitless: [10, 200],
-    read: ({ values }) => ({ ecutwfc: values[0] }),
+    read({ values }) {
+      const [first = 0, second = 0] = values;
+      if (values.length === 2 && second >= 4 * first) {
+        throw new Rejection(`Is ${second} Ry the density cutoff? Write "ecutwfc" or "ecutrho" before each value.`);
+      }
+      return values.map((ecutwfc) => ({ ecutwfc }));
+    },
   },
   {
     name: 'density cutoff',
@@ -127,18 +153,19 @@ export const METHOD_QUANTITIES: Quantity<MethodRequest>[] = [
     name: 'k-point mesh',
     labels: K_MESH,
     unit: 'mesh',
-    shapes: ['single'],
+    shapes: ['single', 'list'],
     unlabelled: [0, Infinity],
-    read: ({ values: [a = 0, b = 0, c = 0] }) => ({ kMesh: [a, b, c] }),
+    read: ({ values }) =>
+      values.flatMap((a, at) => (at % 3 === 0 ? [{ kMesh: [a, values[at + 1] ?? 0, values[at + 2] ?? 0] }] : [])),
   },
   {
     name: 'k-point spacing (with the factor 2π)',
     labels: K_SPACING,
     unit: '1/Å',
-    shapes: ['single'],
+    shapes: ['single', 'list'],
     unlabelled: [0, Infinity],
     unitless: [0.02, 2],
-    read: ({ values }) => ({ kSpacing: values[0] }),
+    read: ({ values }) => values.map((kSpacing) => ({ kSpacing })),
   },
   {
     name: 'smearing width',
@@ -157,6 +184,17 @@ export const METHOD_QUANTITIES: Quantity<MethodRequest>[] = [
     read: ({ values }) => ({ degauss: values[0] }),
   },
   {
+    name: 'Hubbard U',
+    labels: `${WITH_U} | ${PBE_U}`,
+    unit: 'eV',
+    shapes: ['single', 'list'],
+    bounds: [0.5, 15],
+    unitless: [0, 15],
+    read() {
+      throw new Rejection(FIXED_U);
+    },
+  },
+  {
     name: 'temperature',
     labels: 'temperature | t =',
     unit: 'K',
@@ -173,8 +211,8 @@ const length = (axes: string[], labels: string): Quantity => ({
   name: `lattice constant ${axes.join(' and ')}`,
   labels,
   unit: 'Å',
-  shapes: ['single'],
-  read: ({ values }) => Object.fromEntries(axes.map((axis) => [axis, values[0]])),
+  shapes: ['single', 'list', 'range'],
+  read: (amount) => valuesOf(amount).map((value) => Object.fromEntries(axes.map((axis) => [axis, value]))),
 });
 
 export const LATTICE_QUANTITIES: Quantity[] = [
@@ -188,13 +226,18 @@ export const LATTICE_QUANTITIES: Quantity[] = [
 /** `kept` is the structure that the step is handed: an earlier step's if there is one, else the source's. */
 export type Start = 'given' | 'kept' | 'relaxed';
 
-export const START_FLAGS: Flag<{ start: Start }>[] = [
+export const START_FLAGS: Flag<{ start: Start; ofCell?: true }>[] = [
   {
     phrases: `unrelaxed | unoptimised | as (given|provided|supplied|is|it is) | before (relaxation|relaxing)
-      | (experimental|measured|literature|published|original) (${STRUCTURE}|${LATTICE_CONSTANT}|lattice|[unit] cell|volume)
-      | at given (${STRUCTURE}|${LATTICE_CONSTANT})`,
+      | (experimental|measured|literature|published|original) ${STRUCTURE} | at given ${STRUCTURE}`,
     meaning: 'the structure as given, not relaxed',
     sets: { start: 'given' },
+  },
+  {
+    phrases: `(experimental|measured|literature|published|original) (${LATTICE_CONSTANT}|lattice|[unit] cell|volume)
+      | at given ${LATTICE_CONSTANT}`,
+    meaning: 'the cell as given, not relaxed',
+    sets: { start: 'given', ofCell: true },
   },
   {
     phrases: `relaxation free | (no|without) further (relaxation|relaxing|optimisation) | (fixed|frozen) ${STRUCTURE}

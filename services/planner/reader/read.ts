@@ -3,21 +3,16 @@ import { Rejection } from '#lib/errors.ts';
 import type { CatalogueEntry } from '#lib/study/material.ts';
 import type { MaterialRequest, Study, Understanding } from '#lib/study/study.ts';
 import { narrow, offers, refuseStrays, refuseUnknown } from './account.ts';
+import { joinAlternatives, settleComparisons, settleFunctionals } from './alternatives.ts';
 import { asksOf, type Setting } from './asks.ts';
 import { assemble } from './assemble.ts';
-import { findClauses } from './clauses.ts';
+import { refuseCharacterAsPhase } from './character.ts';
+import { findClauses, refuseLonePhases } from './clauses.ts';
 import { bindFiles } from './files.ts';
 import { bindLattices, findMaterials } from './materials.ts';
 import { buildLexicon, scan } from './scan.ts';
 import { type Parse, reachOf } from './scope.ts';
-import {
-  joinAlternatives,
-  restoreEllipsis,
-  settleNegations,
-  settlePredicates,
-  settlePreRelaxation,
-  settleSymbols,
-} from './senses.ts';
+import { restoreEllipsis, settleNegations, settlePredicates, settlePreRelaxation, settleSymbols } from './senses.ts';
 import { type PlannedStep, planSteps } from './steps.ts';
 import { Substances } from './substances.ts';
 import { is, senseOf, sensesOf, type Term } from './terms.ts';
@@ -53,6 +48,8 @@ function parseRequest(request: string, { attachments, catalogue, recipes }: Read
   if (asked.length === 0)
     throw new Rejection(`The request names nothing to compute. ${offers(recipes)} Which do you want?`);
   settlePreRelaxation(terms);
+  settleComparisons(terms);
+  settleFunctionals(terms);
   restoreEllipsis(terms);
   joinAlternatives(terms);
   refuseStrays(terms, asked);
@@ -61,8 +58,10 @@ function parseRequest(request: string, { attachments, catalogue, recipes }: Read
   if (mentions.size + unmentioned.length === 0) {
     throw new Rejection('The request names no material. Give a formula or name, or attach a structure file.');
   }
+  refuseCharacterAsPhase(terms, mentions);
+  bindLattices(terms, mentions, unmentioned, asked);
   const clauses = findClauses(terms, mentions, unmentioned);
-  bindLattices(terms, mentions, unmentioned);
+  refuseLonePhases(clauses);
   if (clauses.length === 0) clauses.push({ heads: [], properties: [], materials: unmentioned });
   return { terms, mentions, clauses };
 }
@@ -108,12 +107,18 @@ function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
   return plans;
 }
 
-function explain(request: string, { terms, mentions }: Parse): Understanding[] {
-  const describe = ({ formula, phase, file }: MaterialRequest) =>
-    [formula, phase && `(${phase})`, file ? `from the file ${file}` : 'from the library'].filter(Boolean).join(' ');
+function explain(request: string, { terms, mentions }: Parse, catalogue: CatalogueEntry[]): Understanding[] {
+  const describe = ({ formula, phase, file }: MaterialRequest) => {
+    const entries = phase || file ? [] : catalogue.filter((entry) => entry.formula === formula);
+    const usual = entries.length > 1 ? entries.find(({ isDefault }) => isDefault) : undefined;
+    const source = file ? `from the file ${file}` : 'from the library';
+    return [formula, phase && `(${phase})`, usual && `(${usual.phase}, its usual phase)`, source]
+      .filter(Boolean)
+      .join(' ');
+  };
   const all = terms.flatMap((term, at) => {
     const meaning =
-      mentions.get(term)?.map(describe).join(' and ') ??
+      (mentions.has(term) ? [...new Set(mentions.get(term)?.map(describe))].join(' and ') : undefined) ??
       senseOf(term, 'property')?.property.name ??
       senseOf(term, 'setting')?.meaning;
     const prefix = terms[at - 1];
@@ -132,5 +137,5 @@ export function readRequest(request: string, context: ReadingContext): { study: 
     );
   }
   const parse = parseRequest(request, context);
-  return { study: assemble(request, planMaterials(parse)), understood: explain(request, parse) };
+  return { study: assemble(request, planMaterials(parse)), understood: explain(request, parse, context.catalogue) };
 }

@@ -87,24 +87,6 @@ export function settleNegations(terms: Term[], lexicon: Lexicon<Sense>): void {
   }
 }
 
-/** Makes alternatives of "PBE and PBE-D3" or "DFT vs MACE": each gets its own steps. */
-export function joinAlternatives(terms: Term[]): void {
-  for (const term of terms.toReversed()) {
-    const link = beside(terms, term, 1);
-    const other = link && is(link, 'and', 'versus', 'comma') ? beside(terms, link, 1) : undefined;
-    const [first, second] = [senseOf(term, 'setting'), senseOf(other, 'setting')];
-    if (!link || !other || !first || !second || first.target !== second.target) continue;
-    const [a = {}, b = {}] = [first.choices[0], second.choices[0]];
-    const isChoice = Object.keys(a).some((key) => key in b) && JSON.stringify(a) !== JSON.stringify(b);
-    if (!isChoice || (is(link, 'comma') && second.choices.length === 1)) continue;
-    if (/or$/i.test(link.text)) throw new Rejection(`Which is it to be: "${term.text}" or "${other.text}"?`);
-    const meaning = `${first.meaning}, and separately ${second.meaning}`;
-    term.senses = [{ ...first, meaning, choices: [...first.choices, ...second.choices] }];
-    term.text = `${term.text} ${link.text} ${other.text}`;
-    link.senses = other.senses = [FILLER];
-  }
-}
-
 /** A potential named beside a pre-relaxation does only that, and pw.x does the rest. */
 export function settlePreRelaxation(terms: Term[]): void {
   const sets = (term: Term, key: string, value: unknown) => senseOf(term, 'setting')?.choices[0]?.[key] === value;

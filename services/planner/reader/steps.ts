@@ -75,7 +75,11 @@ function methodOf(one: Group, honoured: Set<Term>): MethodRequest {
   const isElsewhere = (patch: Patch) => patch.reach === REACH.carried && isPotential(patch);
   const isOthersMesh = ({ reach, values }: Patch) => reach === REACH.carried && (values.kMesh || values.kSpacing);
   const own = patches.filter((patch) => !isElsewhere(patch) && !isOthersMesh(patch));
-  const method: MethodRequest = resolve(own, honoured);
+  // A ferromagnet is spin-polarised, so the two words agree.
+  const isOrdered = own.some(({ values }) => values.spin === 'ferromagnetic');
+  const agreed = (patch: Patch) =>
+    isOrdered && patch.values.spin === 'polarised' ? { ...patch, values: { spin: 'ferromagnetic' } } : patch;
+  const method: MethodRequest = resolve(own.map(agreed), honoured);
   const elsewhere = patches.find(isElsewhere);
   if (elsewhere && !method.engine && !method.functional && !one.recipe.words.needsElectrons) {
     throw new Rejection(
@@ -105,6 +109,13 @@ function sourceOf(terms: Term[], one: Group, groups: Group[]): Group | undefined
   });
 }
 
+/** "After relaxing" says that the structure is handed on, where "then" may only give an order. */
+function isSaidToPrecede(terms: Term[], source: Group): boolean {
+  const term = firstTerm(source);
+  const isOrder = (word: Term) => /^(after|once|following|beforehand)$/i.test(word.text);
+  return [...outwards(terms, term, -1), ...outwards(terms, term, 1)].some(isOrder);
+}
+
 /** Plans the steps of one material, sources first. The settings that they honour are added to `honoured`. */
 export function planSteps(terms: Term[], material: MaterialRequest, asks: Ask[], honoured: Set<Term>): PlannedStep[] {
   const groups = group(terms, asks);
@@ -125,8 +136,15 @@ export function planSteps(terms: Term[], material: MaterialRequest, asks: Ask[],
     // With no earlier step, keeping the structure is taking it as given.
     const alike = (patch: Patch) =>
       !source && patch.values.start === 'kept' ? { ...patch, values: { start: 'given' } } : patch;
-    const said = resolve(starts.map(alike), honoured).start as Start | undefined;
-    const from = source && said !== 'given' ? plan(source) : undefined;
+    const { start: said, ofCell } = resolve(starts.map(alike), honoured) as { start?: Start; ofCell?: boolean };
+    // "At the experimental lattice constant" agrees with an earlier step that moves only the ions.
+    const follows = source && (said !== 'given' || (ofCell && source.recipe.words.keepsCell?.(plan(source).options)));
+    if (source && unrelaxed && !follows && isSaidToPrecede(terms, source)) {
+      throw new Rejection(
+        `Is "${firstTerm(one).text}" for the structure from "${firstTerm(source).text}", or for "${unrelaxed.term.text}"? Leave one out.`,
+      );
+    }
+    const from = follows ? plan(source) : undefined;
     const usual = material.lattice ? 'given' : one.asks.every(({ property }) => property.ofRelaxed) && 'relaxed';
     const start = from ? undefined : (said ?? usual);
     const draft = {

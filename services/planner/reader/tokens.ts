@@ -19,8 +19,8 @@ const NUMBER = String.raw`(?:\d+(?:\.\d+)?|\.\d+)(?:[ed][+-]?\d+)?`;
 
 /** Tried in this order at each place. Text of no kind only separates tokens. */
 const SHAPES: [Token['kind'] | undefined, RegExp, string?][] = [
-  ['symbol', /(?<=^|\n)[ \t]*[-*•](?=\s)/y, ','],
-  ['symbol', /(?<=^|\n|[.:;,] )(?:step \d[.:)]|\(?\d\)|(?<![,] )\d\.(?= \p{L}))(?=\s)/iuy, ';'],
+  ['symbol', /(?<=^|\n)[ \t\ufeff]*[-*•](?=\s)/y, ','],
+  ['symbol', /(?<=(?:^|\n|[.:;,]\s)\s*)(?:step\s+\d[.:)]|\(?\d\)|(?<!,\s+)\d\.(?=\s+\p{L}))(?=\s)/iuy, ';'],
   [undefined, /[\s"“”`*\u200b\ufeff]/y],
   ['file', new RegExp(String.raw`${PATH}[\p{L}\p{N}_.+-]+\.(?:${EXTENSIONS})(?![\p{L}\p{N}])`, 'iuy')],
   ['mesh', /\d+ ?[x×*] ?\d+ ?[x×*] ?\d+/iy],

@@ -28,6 +28,7 @@ const UNITS = {
   nm: ['length', 10, 'nm | nanometer | nanometre'],
   pm: ['length', 0.01, 'pm | picometer | picometre'],
   'Å^3': ['volume', 1, `(${ANGSTROM} ^ 3|Å3|cubic ${ANGSTROM}) [${PER} atom]`],
+  'g/cm^3': ['density', 1, `(g|gram) ${PER} (cm ^ 3|cm3|cc|cubic (centimetre|centimeter)) | g cm (^ -3|-3|3)`],
   '1/Å': ['inverse length', 1, inverse(`(${ANGSTROM}|A)`)],
   '1/bohr': ['inverse length', 1 / ANGSTROM_PER_BOHR, inverse(BOHR)],
   'eV/Å': ['force', 1, `${EV} ${PER} (${ANGSTROM}|A)`],

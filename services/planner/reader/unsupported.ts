@@ -8,13 +8,13 @@ export const OTHER_PROPERTIES: Phrases = `(curie|neel|néel|debye|critical|trans
   | (surface|formation|cohesive|binding|adsorption|vacancy [formation]|defect [formation]|doping|activation|migration
     |lattice|free|gibbs free|zero point|stacking fault|exfoliation|atomisation|relaxation|ionisation|magnetic|band|strain) energy
   | (energy|enthalpy|heat) of formation | [formation] enthalpy | entropy | energy above [convex] hull | convex hull
-  | energy difference | phase (diagram|transition) | transition pressure | stability | [most|more] stable
+  | energy difference | phase (diagram|transition) | transition pressure | stability | stable
   | [thermal|electrical|ionic|electronic] conductivity | resistivity | mobility | seebeck [coefficient] | superconductivity
   | thermal expansion [coefficient] | heat capacity | specific heat | dielectric (constant|function|tensor)
   | refractive index | optical (property|absorption|spectrum|spectra|gap|band gap) | absorption | raman | infrared
   | xrd [pattern] | [x ray] diffraction [pattern] | work function | effective mass | fermi surface | exciton
-  | band (offset|alignment) | electron affinity | (charge|electron|spin) density | bader charge | bond (length|angle)
-  | [mass] density | diffusion [coefficient|barrier] | barrier | overpotential | voltage | piezoelectric
+  | band (offset|alignment) | electron affinity | (charge|electron|spin) density | bader charge | bond angle
+  | diffusion [coefficient|barrier] | barrier | overpotential | voltage | piezoelectric
   | (magnetic|magnetocrystalline) anisotropy | magnetic susceptibility | molecular dynamics | compressibility`;
 
 interface Condition {
@@ -24,6 +24,8 @@ interface Condition {
   opposite?: string;
 }
 
+export const FIXED_U =
+  'The values of U cannot be set. Say "with U" for the usual value of each element, or "without U".';
 const LEAVE_OUT = 'Leave that out to get the result without it.';
 
 /** Conditions that Solido cannot honour. Naming them gives a better message than an unknown word would. */
@@ -34,9 +36,8 @@ export const OTHER_CONDITIONS: Condition[] = [
     opposite: 'scalar relativistic',
   },
   {
-    phrases: '([dft] + u|hubbard [u]|u) [correction|term|parameter]',
-    why: 'Solido cannot apply a Hubbard U. Say "without U" to get the result without it.',
-    opposite: 'Hubbard-free',
+    phrases: 'ueff | u eff | u j | u - j | (linear response|self consistent) [hubbard] u',
+    why: FIXED_U,
   },
   {
     phrases: 'antiferromagnetic | antiferromagnet | anti ferromagnetic | afm | ferrimagnetic | paramagnetic',
@@ -74,7 +75,7 @@ export const OTHER_CONDITIONS: Condition[] = [
     why: 'The dispersion corrections are D3(BJ) and D3(0). Ask for one of those.',
   },
   {
-    phrases: 'norm conserving | ultrasoft | paw | pseudodojo | oncv | gbrv',
+    phrases: 'norm conserving | ultrasoft | paw | pseudodojo | oncv | gbrv | sssp (efficiency|precision)',
     why: 'Solido uses the SSSP pseudopotentials that its protocol names. Leave the choice out.',
   },
   {
@@ -82,7 +83,8 @@ export const OTHER_CONDITIONS: Condition[] = [
     why: 'Solido sets that by rule. Leave it out, or ask for the precise protocol.',
   },
   {
-    phrases: '(dense|denser|fine|finer|coarse|coarser|higher|large|larger) (k|kpoint|mesh|grid|cutoff)',
+    phrases:
+      '(dense|denser|fine|finer|coarse|coarser|higher|large|larger|[sufficiently] high) (k|kpoint|mesh|grid|cutoff)',
     why: 'Give the value, as in "a 12x12x12 mesh" or "a 60 Ry cutoff", or ask for the precise protocol.',
   },
   {
@@ -104,6 +106,14 @@ export const OTHER_CONDITIONS: Condition[] = [
   {
     phrases: 'at (what|which) (pressure|volume|lattice constant) | under stress',
     why: 'Solido calculates at pressures that you list, and searches for none. At which, in GPa?',
+  },
+  {
+    phrases: 'round | rounded | decimal place | significant (figure|digit)',
+    why: 'Solido chooses the digits of each answer itself. Leave that out.',
+  },
+  {
+    phrases: '(Γ|gamma|g) [-|→] (x|l|m|k|w)',
+    why: "Solido follows the standard path for the crystal's symmetry. Leave the path out.",
   },
   {
     phrases: 'before and after | after (computing|calculating|finding|getting) | as (metal|insulator|semiconductor)',

@@ -1,7 +1,18 @@
 import { Rejection } from '#lib/errors.ts';
 import { type Amount, inUnit } from './amounts.ts';
 import { quantitiesOf } from './scan.ts';
-import { beside, FILLER, is, outwards, senseOf, sensesOf, type Target, type Term } from './terms.ts';
+import {
+  areListed,
+  beside,
+  between,
+  FILLER,
+  is,
+  outwards,
+  senseOf,
+  sensesOf,
+  type Target,
+  type Term,
+} from './terms.ts';
 import { sameDimension } from './units.ts';
 import type { Quantity, RecipeEntry } from './vocabulary.ts';
 
@@ -16,7 +27,9 @@ function within(amount: Amount, quantity: Quantity, bounds?: [number, number]): 
 
 function fits(amount: Amount, quantity: Quantity): boolean {
   if (!quantity.shapes.includes(amount.shape)) return false;
-  return amount.unit ? sameDimension(amount.unit, quantity.unit) : within(amount, quantity, quantity.unitless);
+  const isComparable = amount.unit && sameDimension(amount.unit, quantity.unit);
+  if (isComparable && quantity.bounds) return within(amount, quantity, quantity.bounds);
+  return amount.unit ? Boolean(isComparable) : within(amount, quantity, quantity.unitless);
 }
 
 function fitsUnlabelled(amount: Amount, quantity: Quantity): boolean {
@@ -27,8 +40,11 @@ function fitsUnlabelled(amount: Amount, quantity: Quantity): boolean {
 export function recipesAskedFor(terms: Term[], recipes: RecipeEntry[]): RecipeEntry[] {
   const amounts = terms.flatMap((term) => sensesOf(term, 'amount').map(({ amount }) => amount));
   const labelled = terms.flatMap((term) => sensesOf(term, 'label').map(({ quantity }) => quantity));
+  const hasProperty = terms.some((term) => is(term, 'property'));
   const isGiven = (quantity: Quantity) =>
-    amounts.some((amount) => (labelled.includes(quantity) ? fits : fitsUnlabelled)(amount, quantity));
+    amounts
+      .filter(({ shape }) => !(shape === 'list' && quantity.listsAreSteps && hasProperty))
+      .some((amount) => (labelled.includes(quantity) ? fits : fitsUnlabelled)(amount, quantity));
   return recipes.filter(
     (recipe) =>
       terms.some((term) => senseOf(term, 'property')?.recipe === recipe) ||
@@ -53,6 +69,8 @@ function findSlot(
   const [before, after] = [outwards(terms, term, -1), outwards(terms, term, 1)];
   const near = [beside(terms, term, -1), beside(terms, term, 1)].filter((label) => label && !used.has(label));
   const adjacent = near.flatMap((label) => labelled(label));
+  // In "the lattice constant over ±5% in volume", the property is asked for and the other word is the label.
+  if (adjacent[0]?.[0].quantity.ambiguity) adjacent.reverse();
   const far = [...before, ...after].flatMap((label) => labelled(label, ({ farReaching }) => farReaching));
   // A far label yields to a near one that names something its amount could not be mistaken for.
   const yields = adjacent[0] && !fitsUnlabelled(amount, adjacent[0][0].quantity);
@@ -97,6 +115,31 @@ function describe({ shape, values, step }: Amount, { name, unit }: Quantity): st
   return `${name}: ${items.join(shape === 'range' ? ' to ' : ', ')}${suffix}${steps}`;
 }
 
+/** "Scaling the lattice constant by 2% either way" must not pass for 2% of the volume. */
+function refuseAmbiguous(
+  terms: Term[],
+  term: Term,
+  quantity: Quantity,
+  label: Term | undefined,
+  used: Set<Term>,
+): void {
+  const isListed = (other: Term) => label && is(other, 'property') && areListed(terms, other, label);
+  if (quantity.ambiguity && is(label, 'property') && terms.some(isListed)) throw new Rejection(quantity.ambiguity);
+  if (quantity.ambiguity || is(label, 'property')) return;
+  for (const other of terms.filter((one) => !used.has(one))) {
+    const rival = sensesOf(other, 'label').find((sense) => sense.quantity.ambiguity)?.quantity;
+    const isNear = !is(other, 'property') || between(terms, other, term).every((gap) => is(gap, 'filler', 'in'));
+    if (rival?.ambiguity && rival.unit === quantity.unit && isNear) throw new Rejection(rival.ambiguity);
+  }
+}
+
+/** A list that one of the request's recipes scans is not a list of methods. */
+function slotsFor(amount: Amount, slots: Slot[]): Slot[] {
+  const scans = amount.shape === 'list' ? slots.filter(({ quantity }) => quantity.listsAreSteps) : [];
+  const isScanned = ({ unit }: Quantity) => scans.some(({ quantity }) => quantity.unit === unit);
+  return slots.filter(({ target, quantity }) => target !== 'method' || !isScanned(quantity));
+}
+
 /** Turns every amount into a setting, or refuses it. A label that has found its amount means nothing more. */
 export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
   const slots = quantitiesOf(recipes);
@@ -106,9 +149,10 @@ export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
     if (!amount) continue;
     // pw.x's own way to write a mesh: "k-points 8 8 8".
     if (/^\d+ \d+ \d+$/.test(term.text)) amount = { ...amount, shape: 'single', unit: 'mesh' };
-    const [slot, label] = findSlot(terms, term, amount, slots, used) ?? [];
+    const [slot, label] = findSlot(terms, term, amount, slotsFor(amount, slots), used) ?? [];
     if (!slot || isMistaken(terms, term, slot.quantity, label)) throw unbound(terms, term, amount);
     const { target, quantity } = slot;
+    refuseAmbiguous(terms, term, quantity, label, used);
     const converted = inUnit(amount, quantity.unit);
     const meaning = describe(converted, quantity);
     const choices = [quantity.read(converted)].flat();

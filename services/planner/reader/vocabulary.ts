@@ -27,6 +27,8 @@ export interface Property {
   onlyOfIncluded?: string;
   /** Why it cannot be asked for with "only". */
   neverAlone?: string;
+  /** It has a meaning only for several phases of one formula. */
+  comparesPhases?: boolean;
 }
 
 /** Words that set options. */
@@ -45,6 +47,8 @@ export interface Quantity<T = Options> {
   /** Amounts are converted to it. */
   unit: Unit;
   shapes: Amount['shape'][];
+  /** The values that it can have at all. Others are left to other quantities. */
+  bounds?: [number, number];
   /** The values that are recognised by their unit alone, with no label. */
   unlabelled?: [number, number];
   /** The values that are recognised by their label alone, with no unit. */
@@ -55,6 +59,10 @@ export interface Quantity<T = Options> {
   farReaching?: boolean;
   /** The name of the recipe's property that giving this amount asks for. */
   implies?: string;
+  /** Beside another property, a list of these does not imply its own: each value gets a step. */
+  listsAreSteps?: boolean;
+  /** What to ask when it is unclear whether its label, which also names a property, goes with an amount. */
+  ambiguity?: string;
   /** Several results are alternatives, each calculated in its own step. May throw a Rejection. */
   read(amount: Amount): T | T[];
 }
@@ -90,6 +98,8 @@ export interface RecipeWords {
   includes?: Inclusion[];
   /** The options that make it work on the structure as given, or on the relaxed one, where it can. */
   start?: { given?: Options; relaxed?: Options };
+  /** Whether, with these options, the structure that it hands on has the cell that it was given. */
+  keepsCell?(options: Options): boolean;
   /** A machine-learned potential cannot stand in for pw.x. */
   needsElectrons?: boolean;
   /** Turns what was gathered into the recipe's options. May throw a Rejection. */

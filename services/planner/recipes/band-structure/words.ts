@@ -13,7 +13,7 @@ export const words: RecipeWords = {
     {
       name: 'band edges',
       phrases:
-        '(valence [and conduction]|conduction [and valence]) band [maximum|minimum|edge] | vbm | cbm | band edge',
+        '(valence [and conduction]|conduction [and valence]) band [maximum|minimum|edge] | [of] (vbm|cbm) | band edge',
     },
     { name: 'band gap', phrases: `[fundamental|kohn sham|ks] ${GAP} | eg | e g` },
     {
@@ -25,7 +25,7 @@ export const words: RecipeWords = {
   ],
   filler: `along | high symmetry [k] [path|line|point|direction] | (k [point]|band) path | kpath | path | brillouin zone
     | nscf | non (scf|self consistent) | fermi (level|energy) (marked|shown|indicated|[set] (at|to) zero) | (relative to|near|around|mark|marking) fermi (level|energy)
-    | nature | character | kind | width | location | position | lie | spin (resolved|up and [spin] down) | [both|each] spin channel | seekpath`,
+    | nature | character | kind | width | location | position | lie | seekpath`,
   reportsIn: ['eV', 'μB'],
   includes: [{ property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },

@@ -33,7 +33,7 @@ function meshes({ shape, values, step, unit }: Amount): number[][] {
 }
 
 function complete(step: DraftStep): DraftStep {
-  const { namesCutoff, namesMesh, reference, ...options } = step.options;
+  const { namesCutoff, namesMesh, judgesValue, reference, ...options } = step.options;
   const method = { ...step.method };
   const scansMesh = options.kMeshes || options.kSpacings || (namesMesh && !method.kMesh && !method.kSpacing);
   const scansCutoff = options.cutoffs || (namesCutoff && !(scansMesh && method.ecutwfc));
@@ -43,13 +43,24 @@ function complete(step: DraftStep): DraftStep {
     method.ecutwfc = errorAt[0];
     delete options.errorAt;
   }
-  if (scansCutoff || scansMesh) options.parameter = scansCutoff ? (scansMesh ? 'both' : 'cutoff') : 'k-mesh';
+  if (judgesValue && !scansMesh && (method.kMesh || method.kSpacing) && !method.ecutwfc && !scansCutoff) {
+    throw new Rejection('To judge a k-point mesh, give the meshes to scan, as in "4x4x4 to 12x12x12".');
+  }
+  if (judgesValue && !scansMesh && method.ecutwfc) {
+    // "Is it converged at 40 Ry?" asks about that cutoff, and does not hold it fixed.
+    options.errorAt = [...errorAt, method.ecutwfc];
+    options.parameter = 'cutoff';
+    delete method.ecutwfc;
+  } else if (scansCutoff || scansMesh) options.parameter = scansCutoff ? (scansMesh ? 'both' : 'cutoff') : 'k-mesh';
   else if (method.ecutwfc) options.parameter = 'k-mesh';
   else if (method.kMesh || method.kSpacing) options.parameter = 'cutoff';
   if (options.parameter === 'cutoff' && method.ecutwfc) {
     throw new Rejection(
       `The cutoff is both scanned and fixed at ${method.ecutwfc} Ry. Give the range to scan, or say "the error at ${method.ecutwfc} Ry".`,
     );
+  }
+  if (judgesValue && options.errorAt && !options.cutoffs) {
+    throw new Rejection(`To judge ${options.errorAt} Ry, give cutoffs to scan that include it and go higher.`);
   }
   if (reference !== undefined && reference !== Math.max(...((options.cutoffs ?? []) as number[]))) {
     throw new Rejection(
@@ -65,6 +76,12 @@ export const words: RecipeWords = {
     {
       name: 'convergence test',
       phrases: `converge | converging | [how] converged | convergence [test|testing|study|scan|check]`,
+      onlyOfIncluded: BY_ENERGY,
+    },
+    {
+      name: 'convergence test of the value given',
+      phrases: '[how] [well] converged at',
+      options: { judgesValue: true },
       onlyOfIncluded: BY_ENERGY,
     },
     {
@@ -97,6 +114,7 @@ export const words: RecipeWords = {
       unlabelled: [5, 500],
       unitless: [10, 200],
       implies: 'convergence test',
+      listsAreSteps: true,
       read: (amount) => ({ cutoffs: series(amount) }),
     },
     {
@@ -107,6 +125,7 @@ export const words: RecipeWords = {
       unlabelled: [0, Infinity],
       unitless: [1, 100],
       implies: 'convergence test',
+      listsAreSteps: true,
       read: (amount) => ({ kMeshes: meshes(amount) }),
     },
     {
@@ -117,6 +136,7 @@ export const words: RecipeWords = {
       unlabelled: [0, Infinity],
       unitless: [0.02, 2],
       implies: 'convergence test',
+      listsAreSteps: true,
       read: (amount) => ({ kSpacings: series(amount) }),
     },
     {
@@ -130,10 +150,21 @@ export const words: RecipeWords = {
       read: ({ values }) => ({ tolerance: values[0] }),
     },
     {
+      name: 'tolerance, taken per atom',
+      labels: `[energy|convergence] ${LIMIT} | ${ERROR} | accuracy | precision | accurate`,
+      unit: 'meV',
+      shapes: ['single'],
+      bounds: [0, 1000],
+      unlabelled: [0, 1000],
+      isLimit: true,
+      read: ({ values }) => ({ tolerance: values[0] }),
+    },
+    {
       name: 'give the error at',
       labels: `${ERROR} [at] | enough | sufficient | how (far|close|converged|well converged)`,
       unit: 'Ry',
       shapes: ['single'],
+      bounds: [1, Infinity],
       farReaching: true,
       read: ({ values }) => ({ errorAt: values }),
     },
@@ -157,7 +188,7 @@ export const words: RecipeWords = {
     | minimum | smallest | lowest | optimal | best | enough | sufficient | necessary | how (many|dense|fine) | different | point
     | [relative to|compared (to|with)|${AGAINST}] (highest|largest|last) [value|one|${CUTOFF}] | as reference
     | (keep|keeping|hold|holding) (everything else|[all] other (parameter|setting|input)) (fixed|constant|same|unchanged|identical)
-    | [keep|keeping] fixed | keep | keeping | constant | dependence | depend | successive | consecutive | neighbouring | adjacent | previous
+    | [keep|keeping] fixed | keep | keeping | held | kept | constant | dependence | depend | successive | consecutive | neighbouring | adjacent | previous
     | (next|following) (value|one|${CUTOFF}) | remaining | residual | associated | absolute | accordingly | systematically | gradually
     | [the] only (difference|change) | identical | stop changing | settle | varies | differ | beyond | above | onwards | considered | behaviour | behavior`,
   reportsIn: ['Ry', 'meV/atom', 'eV', 'eV/atom'],

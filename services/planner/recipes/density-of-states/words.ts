@@ -1,7 +1,7 @@
 import { Rejection } from '#lib/errors.ts';
 import type { RecipeWords } from '../../reader/vocabulary.ts';
 
-const PART = '(total|projected|partial|[orbital|element|atom|site|spin] (projected|resolved))';
+const PART = '(total|projected|partial|[orbital|element|atom|site] (projected|resolved))';
 const FERMI = '(fermi [level|energy]|ef|e f)';
 
 export const words: RecipeWords = {
@@ -35,7 +35,7 @@ export const words: RecipeWords = {
   ],
   filler: `[orbital|atomic] projection | projected | onto | orbital [contribution|character] | contribution | nscf
     | (resolved|broken down|decomposed) | (around|about|near|relative to|of|from) (${FERMI}|vbm|valence band maximum)
-    | s , p [,] [and] d | s and p | (s|p|d|f) (orbital|state|electron) | spin resolved | [spin] up and [spin] down | majority and minority [spin] | [both|each] spin channel`,
+    | s , p [,] [and] d | s and p | (s|p|d|f) (orbital|state|electron|band)`,
   reportsIn: ['eV', 'μB'],
   includes: [{ property: 'self-consistent calculation' }],
   start: { given: { geometry: 'as-given' }, relaxed: { geometry: 'relaxed' } },

@@ -1,14 +1,19 @@
 import { Rejection } from '#lib/errors.ts';
 import type { Amount } from '../../reader/amounts.ts';
-import { AGAINST, KEEPING, verbs } from '../../reader/english.ts';
+import { AGAINST, KEEPING, LATTICE_CONSTANT, verbs } from '../../reader/english.ts';
 import type { Options, RecipeWords } from '../../reader/vocabulary.ts';
 
 const EOS = '(equation of state|eos)';
 const VOLUME = '[[unit] cell] volume';
 const IONS = '(ion|atom|[atomic|ionic|internal] (position|coordinate))';
+const SETTING = '(cutoff|k point [mesh|grid]|k (mesh|grid))';
 const FIXED = '(fixed|constant|frozen)';
 const OTHER_FORMS = `(vinet|rose vinet|murnaghan|poirier tarantola|tait|polynomial|parabola|parabolic|quadratic) [${EOS}]
   | (second|2nd|fourth|4th) order`;
+
+const SCALING = `${verbs('scale vary change sweep strain stretch')} [its|their] (${LATTICE_CONSTANT}|lattice)`;
+const WHICH_PERCENT =
+  'Are the percentages of the volume or of the lattice constant? Write "volumes ±6%" or "scaling the lattice constant by ±2%".';
 
 const round = (value: number) => Number(value.toFixed(6));
 
@@ -25,13 +30,25 @@ function readVolumes({ shape, values, step }: Amount): Options {
   return sorted.length === 2 ? { range: [low, high] } : { range: [low, high], points: sorted.length };
 }
 
+/** The volume goes as the cube of the lattice constant, so even steps of one are not even steps of the other. */
+function readLengths({ shape, values, step }: Amount): Options {
+  if (step !== undefined || values.length > 2) {
+    throw new Rejection(
+      'An equation of state takes even steps of volume, not of the lattice constant. Give the range and a number of points.',
+    );
+  }
+  const offset = values.every((value) => value > 50) ? 0 : 100;
+  const volumes = values.map((value) => 100 * ((value + offset) / 100) ** 3);
+  return readVolumes({ shape, values: volumes.map((volume) => volume - 100) });
+}
+
 export const words: RecipeWords = {
   offers: 'bulk modulus and equation of state',
   properties: [
     {
       name: 'bulk modulus',
       phrases:
-        'bulk (modulus|moduli|moduluses|mod) [b|k|{ (b|k) }] | b0 | k0 | incompressibility | how (stiff|compressible|incompressible)',
+        'bulk (modulus|moduli|moduluses|mod) [b|k|{ (b|k) }] | b0 | k0 | incompressibility | how (stiff|compressible|incompressible) | stiffer | stiffest | (more|most|less|least) (stiff|compressible|incompressible)',
     },
     {
       name: 'pressure derivative of the bulk modulus',
@@ -92,6 +109,23 @@ export const words: RecipeWords = {
         readVolumes({ shape, values: values.map((value) => value * 100), step: step && round(step * 100) }),
     },
     {
+      name: 'volumes that change the lattice constant by',
+      labels: `(${SCALING}|${LATTICE_CONSTANT}) [range|change|variation] | (linear|lattice) (strain|scaling)`,
+      unit: '%',
+      shapes: ['range', 'list'],
+      ambiguity: WHICH_PERCENT,
+      read: readLengths,
+    },
+    {
+      name: 'strain',
+      labels: '(isotropic|hydrostatic|uniform) strain',
+      unit: '%',
+      shapes: ['range', 'list'],
+      read() {
+        throw new Rejection(WHICH_PERCENT);
+      },
+    },
+    {
       name: 'change of volume, either way',
       labels: 'within | (on|to) (either|each) side | either (side|way) | in (both|each|either) direction',
       unit: '%',
@@ -116,9 +150,11 @@ export const words: RecipeWords = {
       read: ({ values }) => ({ points: values[0] }),
     },
   ],
-  filler: `${verbs('vary scale change sample span range cover compress expand sweep')} | scan | scanning | fit | fitting | fitted
+  filler: `${verbs('vary scale change sample span range cover compress expand sweep')} | ${SCALING} | scan | scanning | fit | fitting | fitted
     | (each|every) [scaled|fixed] (volume|point|step) | (several|different|various|multiple|series of|range of|set of) ${VOLUME}
     | (around|about|of) [its|their] [equilibrium|relaxed|optimised] ${VOLUME} | around [equilibrium|minimum] | ${FIXED} volume
+    | at least | (for|at|across) all ${VOLUME}
+    | (keep|keeping|use|using) [same] (${SETTING} [and ${SETTING}]) (same|fixed|constant|consistent) | same ${SETTING} [and ${SETTING}]
     | spanning | original | series | [fit] quality | goodness of fit | minimum | curvature | second derivative | strained (cell|structure)
     | strain (each [cell|structure]|cell|structure|it|them) | (isotropic|hydrostatic|uniform) strain
     | (each|every) (cell|of these [volume]) | below | above | either side | under compression | volumetric | isotropic | isotropically | uniformly | (equally|evenly) spaced | compression | expansion | point | scaled | total of`,
@@ -141,10 +177,15 @@ export const words: RecipeWords = {
       throw new Rejection('The bulk modulus and equation of state are for zero pressure. Leave the pressure out.');
     }
     const [low, high] = (options.range ?? []) as number[];
-    if (typeof options.step === 'number' && typeof options.points === 'number') {
-      if (low === undefined || high === undefined || round((high - low) / options.step + 1) !== options.points) {
+    if (
+      typeof options.step === 'number' &&
+      typeof options.points === 'number' &&
+      low !== undefined &&
+      high !== undefined
+    ) {
+      if (round((high - low) / options.step + 1) !== options.points) {
         throw new Rejection(
-          `Is it to be ${options.points} volumes or steps of ${options.step}%? Give one, with a range.`,
+          `Is it to be ${options.points} volumes or steps of ${options.step}%? The range does not fit both.`,
         );
       }
       delete options.points;

@@ -1,3 +1,4 @@
+import { Rejection } from '#lib/errors.ts';
 import { valuesOf } from '../../reader/amounts.ts';
 import { KEEPING, LATTICE_CONSTANT, STRUCTURE, verbs } from '../../reader/english.ts';
 import type { RecipeWords } from '../../reader/vocabulary.ts';
@@ -18,9 +19,14 @@ export const words: RecipeWords = {
     {
       name: 'relaxation',
       phrases: `${RELAX} [experimental ${STRUCTURE}] | [structural|structure|geometry|geometric] ${RELAXATION} | geometry opt
-        | (minimise|minimising) [total] energy | energy minimisation | [fully] (relaxed|optimised|equilibrium|ground state) ${STRUCTURE}`,
+        | (minimise|minimising) [total] energy | energy minimisation | [fully] (relaxed|optimised|equilibrium) ${STRUCTURE}`,
       leads: true,
       opposite: 'relaxation-free',
+    },
+    {
+      name: 'relaxation of this phase; no other phase is searched for',
+      phrases: `[fully] (ground state|lowest energy|minimum energy) (${STRUCTURE}|phase)`,
+      leads: true,
     },
     {
       name: 'relaxation',
@@ -54,6 +60,20 @@ export const words: RecipeWords = {
       options: { cell: true },
     },
     { name: 'equilibrium volume', phrases: '[atomic|[unit] cell] volume | v0', options: { cell: true } },
+    { name: 'density', phrases: '[mass|theoretical] density | how dense is', options: { cell: true } },
+    {
+      name: 'shortest bond',
+      phrases:
+        '[shortest] bond (length|distance) | shortest bond | nearest (neighbour|neighbor) (distance|spacing|separation)',
+      options: { cell: true },
+    },
+    {
+      name: 'energy per atom of each relaxed phase; the lowest is the most stable at 0 K',
+      phrases: `[energetically] (more|most|less|least) (stable|favourable|favorable) | relative (stability|energy)
+        | (lower|lowest) in energy | energetically (favoured|favored|preferred)`,
+      options: { cell: true, ranksPhases: true },
+      comparesPhases: true,
+    },
   ],
   flags: [
     {
@@ -90,7 +110,16 @@ export const words: RecipeWords = {
     },
   ],
   filler: `until [converged|convergence] | to convergence | minimum | vanish | negligible | below | (less|smaller|lower) than | < | ≤ | fall | drop | down | bfgs | hydrostatic
-    | optimal | (keep|keeping|preserve|preserving) symmetry`,
-  reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB'],
+    | to cif [file] | optimal | (keep|keeping|preserve|preserving) symmetry`,
+  reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB', 'g/cm^3'],
   start: { relaxed: {} },
+  keepsCell: ({ cell }) => cell === false,
+  complete({ options: { ranksPhases, ...options }, ...step }) {
+    if (ranksPhases && (options.pressure || step.after?.pressure)) {
+      throw new Rejection(
+        'Under pressure the enthalpy decides which phase is stable, and Solido does not report it. Leave the pressure out.',
+      );
+    }
+    return { ...step, options };
+  },
 };
