@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import pLimit from 'p-limit';
-import { defined, Interruption } from '../errors.ts';
+import { defined, Shutdown } from '../errors.ts';
 import { nameOf } from '../tasks/task.ts';
-import type { Bus, Worker } from './bus.ts';
+import type { Bus, Queue, Worker } from './bus.ts';
 import { sharedRequests } from './shared-requests.ts';
+
+const queueName = (queue: Queue) => `${nameOf(queue)}.${queue.resourceClass}`;
 
 export function inProcessBus(): Bus {
   const workers = new Map<string, Worker>();
@@ -15,7 +17,7 @@ export function inProcessBus(): Bus {
     request: sharedRequests(async (envelope, cancelled) => {
       const signal = AbortSignal.any([cancelled, closing.signal]);
       signal.throwIfAborted();
-      const work = defined(workers.get(nameOf(envelope)), `a worker for ${nameOf(envelope)}`)(envelope, signal);
+      const work = defined(workers.get(queueName(envelope)), `a worker for ${queueName(envelope)}`)(envelope, signal);
       running.add(work);
       const outcome = await work.finally(() => running.delete(work));
       if (!outcome) throw signal.reason;
@@ -24,7 +26,7 @@ export function inProcessBus(): Bus {
     async work(queue, concurrency, worker) {
       const turn = pLimit(concurrency);
       workers.set(
-        nameOf(queue),
+        queueName(queue),
         (envelope, signal) =>
           new Promise((resolve, reject) => {
             // A task that is cancelled in the queue does not wait for its turn to say so.
@@ -43,7 +45,7 @@ export function inProcessBus(): Bus {
       return () => events.off(`${tenant}.${studyId}`, listener);
     },
     async close() {
-      closing.abort(new Interruption('Solido is stopping.'));
+      closing.abort(new Shutdown('Solido is stopping.'));
       await Promise.allSettled(running);
     },
   };

@@ -9,6 +9,8 @@ export interface Command {
   log: string;
   /** With more than one, the executor puts its MPI launcher in front. */
   ranks?: number;
+  /** For each rank. Unlike `env`, this overrides the machine's environment. */
+  threads?: number;
 }
 
 export interface Resources {

@@ -9,11 +9,14 @@ const ENDING = '.ending';
 export const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** `{ranks}` in the launcher stands for their number. */
-export const launched = ({ argv, ranks = 1 }: Command, launcher: string[]): string[] =>
-  ranks > 1 ? [...launcher.map((word) => word.replaceAll('{ranks}', String(ranks))), ...argv] : argv;
+export const launched = ({ argv, ranks = 1, threads }: Command, launcher: string[]): string[] => [
+  ...(threads ? ['env', `OMP_NUM_THREADS=${threads}`, `OPENBLAS_NUM_THREADS=${threads}`] : []),
+  ...(ranks > 1 ? launcher.map((word) => word.replaceAll('{ranks}', String(ranks))) : []),
+  ...argv,
+];
 
 /**
- * A POSIX shell script that runs the commands in the current folder, and needs only `tee` besides. What it prints is
+ * A POSIX shell script that runs the commands in the current folder, and needs only `env` and `tee`. What it prints is
  * for `scriptReader`, and how it went is for `readEnding`.
  */
 export function jobScript({ commands, env }: Pick<BatchJob, 'commands' | 'env'>, launcher: string[]): string {

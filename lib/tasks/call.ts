@@ -4,6 +4,7 @@ import { SpanKind } from '@opentelemetry/api';
 import { stringify as canonicalJson } from 'safe-stable-stringify';
 import type { Bus } from '../bus/bus.ts';
 import { Failure, Rejection } from '../errors.ts';
+import { classFor, type Execution } from '../execution/classes.ts';
 import type { FileStore } from '../store/file-store.ts';
 import { inSpan, traceContext } from '../telemetry/tracing.ts';
 import { TaskEnvelopeSchema, type TaskOutcome } from '../wire/generated/solido/v1/task_pb.ts';
@@ -18,6 +19,8 @@ export interface Caller {
   signal: AbortSignal;
   studyId?: string;
   label?: string;
+  /** The resource classes to choose from. Without them, everything goes to the default one. */
+  execution?: Execution;
 }
 
 export interface Receipt<Output> {
@@ -62,7 +65,10 @@ export async function callWithReceipt<Input, Output>(
 }
 
 function request(caller: Caller, task: Task, key: string, input: unknown): Promise<TaskOutcome> {
-  const { bus, files, signal, tenant, studyId, label } = caller;
+  const { bus, files, signal, tenant, studyId, label, execution } = caller;
+  const demand = task.demand?.(input);
+  const resourceClass =
+    demand && execution ? classFor(execution, demand.work, demand.coreSeconds).name : DEFAULT_RESOURCE_CLASS;
   return inSpan(`send ${nameOf(task)}`, { kind: SpanKind.PRODUCER }, async () => {
     const envelope = create(TaskEnvelopeSchema, {
       key,
@@ -71,7 +77,7 @@ function request(caller: Caller, task: Task, key: string, input: unknown): Promi
       label,
       service: task.service,
       verb: task.verb,
-      resourceClass: DEFAULT_RESOURCE_CLASS,
+      resourceClass,
       input: await pack(input, files),
       traceContext: traceContext(),
     });

@@ -85,7 +85,7 @@ export const composeInput = defineTask({
   service,
   verb: 'compose',
   input: z.object({ structure: Structure, settings: Settings, calculation: Calculation }),
-  output: z.object({ input: PwInput, irreducibleKPoints: z.int() }),
+  output: z.object({ input: PwInput, irreducibleKPoints: z.int(), coreSeconds: z.number() }),
 });
 
 /** The next thing to try on a failed input, or null when nothing is left. */

@@ -24,6 +24,8 @@ export const PwJob = z.object({
   parent: z.object({ key: z.string(), restart: Files, input: PwInput }).optional(),
   /** A lower bound, which limits the pools. */
   irreducibleKPoints: z.int(),
+  /** A rough guess, which chooses the resource class and sizes the job. */
+  coreSeconds: z.number().default(0),
 });
 export type PwJob = z.infer<typeof PwJob>;
 
@@ -45,6 +47,7 @@ export const runPw = defineTask({
   input: PwJob,
   output: PwRun,
   identity: ({ engineVersion, input, projections, parent }) => [engineVersion, input, projections, parent?.key],
+  demand: ({ coreSeconds }) => ({ work: 'pw', coreSeconds }),
   // pw.x exits with 0 whenever it stops of its own accord, converged or not. Anything else may be the machine's fault.
   isRepeatable: ({ exitCode }) => exitCode === 0,
 });

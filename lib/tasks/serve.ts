@@ -14,7 +14,7 @@ type Resources = Pick<ServiceResources, 'bus' | 'files'>;
 /** Puts a service's handlers to work on the bus. */
 export async function serve({ handlers }: Service, resources: Resources): Promise<void> {
   for (const handler of handlers) {
-    const queue = { ...handler.task, resourceClass: DEFAULT_RESOURCE_CLASS };
+    const queue = { ...handler.task, resourceClass: handler.resourceClass ?? DEFAULT_RESOURCE_CLASS };
     await resources.bus.work(queue, handler.concurrency, (envelope, signal) =>
       settle(handler, envelope, signal, resources),
     );
@@ -61,13 +61,16 @@ async function perform(
 
   const started = performance.now();
   const progress = (message: string) => announce(bus, envelope, 'progress', message);
-  const output = await run(task.input.parse(await unpack(envelope.input, files)), { key, tenant, signal, progress });
+  const cleanUps: (() => Promise<void>)[] = [];
+  const context = { key, tenant, signal, progress, afterwards: cleanUps.push.bind(cleanUps) };
+  const output = await run(task.input.parse(await unpack(envelope.input, files)), context);
   const outcome = create(TaskOutcomeSchema, {
     key,
     studyId,
     result: { case: 'output', value: await pack(output, files) },
   });
   if (task.version && task.isRepeatable?.(output) !== false) await recordOutcome(outcome, files);
+  await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   const milliseconds = Math.round(performance.now() - started);
   log[task.version ? 'info' : 'debug']({ task: nameOf(task), key, studyId, label, milliseconds }, 'task done');
   return outcome;

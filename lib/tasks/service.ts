@@ -10,6 +10,8 @@ export interface TaskContext {
   signal: AbortSignal;
   /** Tells whoever watches the study how far the task has come. */
   progress(message: string): void;
+  /** Leaves a piece of cleaning up for when the task's result has been recorded. */
+  afterwards(cleanUp: () => Promise<void>): void;
 }
 
 /** A handler is idempotent: delivery is at least once. */
@@ -18,6 +20,8 @@ export interface Handler<Input = unknown, Output = unknown> {
   run(input: Input, context: TaskContext): Promise<Output> | Output;
   /** How many of these tasks one process takes at a time. */
   concurrency: number;
+  /** Whose queue it takes them from. A task with a `demand` has one handler for each class that is served. */
+  resourceClass?: string;
 }
 
 export function handle<Input, Output>(

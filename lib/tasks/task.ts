@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Work } from '../execution/class-basics.ts';
 
 export const SERVICE_NAMES = ['planner', 'geometry', 'mlip', 'dft-input', 'qe-runner', 'analyzer', 'report'] as const;
 export type ServiceName = (typeof SERVICE_NAMES)[number];
@@ -18,6 +19,8 @@ export interface Task<Input = unknown, Output = unknown> {
   identity?(input: Input): unknown;
   /** Whether this output would come again; one that the machine may have spoilt is handed back but not recorded. */
   isRepeatable?(output: Output): boolean;
+  /** Set on tasks that go to a resource class by their size. The others all wait in the default class's queue. */
+  demand?(input: Input): { work: Work; coreSeconds: number };
 }
 
 export const defineTask = <Input, Output>(task: Task<Input, Output>): Task<Input, Output> => task;

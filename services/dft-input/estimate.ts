@@ -1,5 +1,6 @@
 import { volumeOf } from '#lib/crystal/lattice.ts';
 import type { Structure } from '#lib/crystal/structure.ts';
+import type { PwInput } from '#lib/qe/pw-input.ts';
 import type { Settings } from '#lib/tasks/dft-input.ts';
 import { ANGSTROM_PER_BOHR } from '#lib/units.ts';
 import { irreducibleKPoints } from './compose.ts';
@@ -17,4 +18,14 @@ export function scfCoreSeconds(structure: Structure, settings: Settings): number
   const wavefunctions = kPoints * planeWavesBelow(settings.ecutwfc) * bands * (1.2e-6 + 1e-8 * bands);
   const density = planeWavesBelow(settings.ecutrho) * 6e-6;
   return 1 + spins * iterations * (wavefunctions + density);
+}
+
+/** A relaxation takes a dozen or so steps, each with about half the iterations of a cold SCF cycle. */
+const RELAXATION_IN_SCFS = 6;
+
+/** The same for any run. Finding bands from nothing costs about as much for each k-point as a whole SCF cycle. */
+export function runCoreSeconds(input: PwInput, settings: Settings): number {
+  const scf = scfCoreSeconds(input.structure, { ...settings, bands: Number(input.system.nbnd ?? settings.bands) });
+  const points = irreducibleKPoints(input.kPoints, settings) / irreducibleKPoints(settings.kPoints, settings);
+  return scf * points * (input.ions ? RELAXATION_IN_SCFS : 1);
 }

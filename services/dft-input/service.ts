@@ -4,7 +4,7 @@ import { chooseSettings, composeInput, proposeRemedy } from '#lib/tasks/dft-inpu
 import { handle, type ServiceFactory } from '#lib/tasks/service.ts';
 import { choose } from './choose.ts';
 import { compose, irreducibleKPoints } from './compose.ts';
-import { scfCoreSeconds } from './estimate.ts';
+import { runCoreSeconds, scfCoreSeconds } from './estimate.ts';
 import { PROTOCOLS } from './protocols.ts';
 import { pseudopotentialShelf } from './pseudopotentials.ts';
 import { remedyFor } from './remedies.ts';
@@ -30,7 +30,11 @@ export const createService: ServiceFactory = ({ config, files }) => {
       }),
       handle(composeInput, ({ structure, settings, calculation }) => {
         const input = compose(structure, settings, calculation);
-        return { input, irreducibleKPoints: irreducibleKPoints(input.kPoints, settings) };
+        return {
+          input,
+          irreducibleKPoints: irreducibleKPoints(input.kPoints, settings),
+          coreSeconds: runCoreSeconds(input, settings),
+        };
       }),
       handle(proposeRemedy, ({ input, failure, timesSeen, lastGeometry }) =>
         remedyFor(input, failure, timesSeen, lastGeometry),

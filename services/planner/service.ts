@@ -1,3 +1,4 @@
+import { loadExecution } from '#lib/execution/classes.ts';
 import type { Caller } from '#lib/tasks/call.ts';
 import {
   cancelStudy,
@@ -19,9 +20,10 @@ import { studiesOf } from './records/studies.ts';
 const STUDIES_AT_ONCE = 256;
 
 export const createService: ServiceFactory = async ({ config, files, bus, stopping }) => {
+  const execution = await loadExecution(config);
   const database = await openDatabase(config, stopping);
   const studies = ({ tenant }: TaskContext) => studiesOf(database, tenant);
-  const callerFor = ({ tenant, signal }: TaskContext): Caller => ({ bus, files, tenant, signal });
+  const callerFor = ({ tenant, signal }: TaskContext): Caller => ({ bus, files, tenant, signal, execution });
   const summary = async (id: string, context: TaskContext) => submitStudy.output.parse(await studies(context).find(id));
 
   return {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Config } from '#lib/config.ts';
 import { ensureEngine } from '#lib/engines/install.ts';
 import { defined, Failure } from '#lib/errors.ts';
-import { environmentFor } from './local-executor.ts';
-import { inScratch } from './scratch.ts';
+import { environmentFor } from '#lib/execution/local/executor.ts';
+import { inScratch } from '#lib/execution/local/scratch.ts';
 
 export interface Installation {
   bin: string;
@@ -24,7 +24,7 @@ export async function findInstallation(config: Config): Promise<Installation> {
 async function probe(bin: string, config: Config): Promise<Installation> {
   const banner = await inScratch(config, (cwd) => {
     const { promise, resolve } = Promise.withResolvers<string>();
-    const env = environmentFor(bin);
+    const env = environmentFor(bin, { OMP_NUM_THREADS: '1' });
     execFile(join(bin, 'pw.x'), { cwd, env, timeout: 60_000 }, (_, stdout) => resolve(stdout)).stdin?.end();
     return promise;
   });

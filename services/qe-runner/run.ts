@@ -1,102 +1,104 @@
-import { existsSync } from 'node:fs';
-import { readdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { Failure } from '#lib/errors.ts';
-import { type PwInput, RUN_LAYOUT, writeNamelist, writePwInput } from '#lib/qe/pw-input.ts';
+import { ExecutionFailure } from '#lib/execution/executor.ts';
 import { PwLog } from '#lib/qe/pw-log.ts';
 import type { FileRef, FileStore } from '#lib/store/file-store.ts';
 import type { PwJob, PwRun } from '#lib/tasks/qe-runner.ts';
 import type { TaskContext } from '#lib/tasks/service.ts';
-import { checkpointer, loadCheckpoint } from './checkpoint.ts';
-import type { Launch } from './local-executor.ts';
+import { isSelfConsistent, sortOutputs } from './batch.ts';
+import { checkpointsOf, outsetOf } from './checkpoint.ts';
+import { type Bench, filesOfPart, type Part, runPart } from './part.ts';
 
-/** A scratch folder, and cores to run programs in it. */
-export interface Bench {
-  folder: string;
-  files: FileStore;
-  ranks: number;
-  launch(launch: Pick<Launch, 'program' | 'stem' | 'onLine'>): Promise<{ exitCode: number; cpuSeconds: number }>;
-}
+/** pw.x counts its iterations and steps anew in each part, so its own limits cannot end a run that gets nowhere. */
+const MOST_PARTS = { inAll: 50, withoutProgress: 3 };
 
-const XML = 'data-file-schema.xml';
-const RESTART_FILE = /^(charge-density\.\w+|paw\.txt|occup\.txt|data-file-schema\.xml)$/;
-const KEPT_FILE = /\.(in|out)$|\.pdos_/;
-
-const isSelfConsistent = ({ control }: PwInput) => control.calculation !== 'bands' && control.calculation !== 'nscf';
-
-/** Stages a job in, runs it from wherever an earlier attempt got to, and stages the results out. */
+/** Runs a calculation from wherever an earlier attempt got to, in as many jobs as the time limit makes of it. */
 export async function runJob(job: PwJob, bench: Bench, context: TaskContext): Promise<PwRun> {
-  const { folder, files } = bench;
-  const saveDir = join(folder, RUN_LAYOUT.saveDir);
-  const checkpoint = await loadCheckpoint(files, context.key);
-  const input = { ...job.input, structure: checkpoint?.structure ?? job.input.structure };
-  const cost = { cpuSeconds: checkpoint?.cpuSeconds ?? 0, scfIterations: checkpoint?.scfIterations ?? 0 };
+  const { files } = bench;
+  const checkpoints = checkpointsOf(context.key, files);
+  const load = async () => (await checkpoints.load()) ?? { ...outsetOf(job), attempt: 1 };
+  const best = { accuracyRy: Number.POSITIVE_INFINITY, part: 0 };
 
-  async function pw(stem: string, pwInput: PwInput, onMove?: (log: PwLog) => void): Promise<number> {
-    await writeFile(join(folder, `${stem}.in`), writePwInput(pwInput));
-    const pwLog = new PwLog();
-    context.progress(`started on ${bench.ranks === 1 ? '1 core' : `${bench.ranks} cores`}`);
-    const { exitCode, cpuSeconds } = await bench.launch({
-      program: 'pw.x',
-      stem,
-      onLine: follow(pwLog, context, onMove),
-    });
-    cost.cpuSeconds += cpuSeconds;
-    cost.scfIterations += pwLog.scfIterations;
-    return exitCode;
+  for (let parts = 1; ; parts++) {
+    const checkpoint = await load();
+    const { attempt } = checkpoint;
+    let part: Part;
+    try {
+      part = await bench.withSize(attempt, (size) => runPart(job, checkpoint, size, bench, checkpoints, context));
+    } catch (error) {
+      if (!(error instanceof ExecutionFailure && bench.hasMoreFor(error.kind, attempt))) throw error;
+      const { origin: _, ...reached } = await load();
+      await checkpoints.save({ ...reached, attempt: attempt + 1, origin: reached });
+      context.progress(`the estimate was too low (${error.kind}); going on with all that the class allows`);
+      continue;
+    }
+
+    const { origin, result } = part;
+    const { kept, restart, xml } = sortOutputs(result.outputs);
+    const [pwLog, densityLog] = await Promise.all([
+      readLog(kept['pw.out'], files),
+      readLog(kept['density.out'], files),
+    ]);
+    const cost = {
+      cpuSeconds: origin.cpuSeconds + result.cpuSeconds,
+      scfIterations: origin.scfIterations + pwLog.scfIterations + densityLog.scfIterations,
+    };
+    const output = kept['pw.out'];
+    const fault = setupFault(job, bench.className, result.exitCode, pwLog);
+    if (fault || !output) {
+      await result.release();
+      const ending = `pw.x ended with code ${result.exitCode} while making a deleted density again`;
+      throw fault ?? new Failure(`${ending}. Resume the study.`);
+    }
+
+    if (!pwLog.marks.has('outOfTime')) {
+      context.afterwards(result.release);
+      const { exitCode } = result;
+      // After a crash, the XML there may still be the parent's.
+      const shown = { ...origin.files, ...kept, ...(exitCode === 0 && xml && { 'pw.xml': xml }) };
+      return { exitCode, files: shown, restart: isSelfConsistent(job.input) ? restart : {}, ...cost };
+    }
+
+    const reached = {
+      ...cost,
+      structure: pwLog.lastGeometryOf(origin.structure) ?? origin.structure,
+      // A cell that has changed has other plane waves than those that the density was written on.
+      restart: job.input.cell && pwLog.moves > 0 ? {} : restart,
+      parts: origin.parts + 1,
+      files: filesOfPart(origin, kept['pw.in'], output),
+    };
+    await checkpoints.save({ ...reached, attempt: attempt + 1, origin: reached });
+    await result.release();
+
+    if (pwLog.moves > 0) Object.assign(best, { accuracyRy: Number.POSITIVE_INFINITY, part: parts });
+    else if (pwLog.cycle.accuracyRy < best.accuracyRy)
+      Object.assign(best, { accuracyRy: pwLog.cycle.accuracyRy, part: parts });
+    if (parts >= MOST_PARTS.inAll || parts - best.part >= MOST_PARTS.withoutProgress) {
+      const cause = `pw.x reached the time limit ${parts} times, and is getting no nearer to its end`;
+      throw new ExecutionFailure('deadline', bench.className, cause);
+    }
+    context.progress('stopped before the time limit; going on from there');
   }
-
-  for (const { name, ref } of Object.values(input.pseudopotentials))
-    await files.copyTo(ref, join(folder, RUN_LAYOUT.pseudoDir, name));
-  if (job.parent && !(await stageRestart(job.parent.restart, saveDir, files)) && !isSelfConsistent(input)) {
-    // A self-consistent run starts cold when the density is gone. This one cannot, so the density is made again.
-    const exitCode = await pw('density', job.parent.input);
-    // What a run that was cut short leaves behind can be the density of another geometry.
-    if (exitCode !== 0)
-      throw new Failure(`pw.x ended with code ${exitCode} while making a deleted density again. Resume the study.`);
-  }
-
-  const checkpoints = checkpointer(bench, context.key, input, checkpoint);
-  let exitCode = await pw('pw', input, checkpoints.save).finally(checkpoints.settled);
-  if (job.projections && exitCode === 0) {
-    const { prefix, outdir } = RUN_LAYOUT;
-    await writeFile(join(folder, 'projwfc.in'), writeNamelist('PROJWFC', { ...job.projections, prefix, outdir }));
-    context.progress('projecting onto atomic orbitals');
-    const projection = await bench.launch({ program: 'projwfc.x', stem: 'projwfc' });
-    cost.cpuSeconds += projection.cpuSeconds;
-    exitCode = projection.exitCode;
-  }
-
-  const restart = isSelfConsistent(input) && existsSync(saveDir) ? await stageOut(saveDir, RESTART_FILE, files) : {};
-  const kept = { ...checkpoint?.files, ...(await stageOut(folder, KEPT_FILE, files)) };
-  // After a crash, the XML there may still be the parent's.
-  if (exitCode === 0 && existsSync(join(saveDir, XML))) kept['pw.xml'] = await files.putFile(join(saveDir, XML));
-  return { exitCode, files: kept, restart, ...cost };
 }
 
-function follow(pwLog: PwLog, context: TaskContext, onMove?: (log: PwLog) => void) {
-  return (line: string) => {
-    const [{ accuracyRy }, moves] = [pwLog.cycle, pwLog.moves];
-    pwLog.read(line);
-    if (pwLog.moves > moves) onMove?.(pwLog);
-    if (Object.is(pwLog.cycle.accuracyRy, accuracyRy)) return;
-    const step = moves > 0 ? `step ${moves + 1}, ` : '';
-    context.progress(
-      `${step}SCF iteration ${pwLog.cycle.iteration}, error ${pwLog.cycle.accuracyRy.toExponential(0)} Ry`,
+/** The lines that come live may have gaps, so conclusions are drawn from the stored log. */
+async function readLog(ref: FileRef | undefined, files: FileStore): Promise<PwLog> {
+  const pwLog = new PwLog();
+  if (ref) for await (const line of createInterface(files.stream(ref))) pwLog.read(line);
+  return pwLog;
+}
+
+function setupFault(job: PwJob, className: string, exitCode: number, pwLog: PwLog): Failure | undefined {
+  if (exitCode === 126 || exitCode === 127)
+    return new Failure(
+      `The resource class ${className} cannot start pw.x, projwfc.x or its MPI launcher. Put them on the PATH of its jobs.`,
     );
-  };
+  if (pwLog.version && pwLog.version !== job.engineVersion) return versionClash(className, pwLog.version, job);
+  return undefined;
 }
 
-async function stageRestart(restart: Record<string, FileRef>, saveDir: string, files: FileStore): Promise<boolean> {
-  const present = await Promise.all(Object.values(restart).map((ref) => files.has(ref)));
-  if (present.length === 0 || present.includes(false)) return false;
-  await Promise.all(Object.entries(restart).map(([name, ref]) => files.copyTo(ref, join(saveDir, name))));
-  return true;
-}
-
-async function stageOut(folder: string, wanted: RegExp, files: FileStore): Promise<Record<string, FileRef>> {
-  const names = (await readdir(folder)).filter((name) => wanted.test(name));
-  return Object.fromEntries(
-    await Promise.all(names.map(async (name) => [name, await files.putFile(join(folder, name))])),
+export const versionClash = (className: string, version: string, { engineVersion }: PwJob): Failure =>
+  new Failure(
+    `The resource class ${className} has pw.x ${version}, but the study uses ${engineVersion}. ` +
+      'Give all runners and classes one version, and name it as qeVersion if there is an execution file.',
   );
-}

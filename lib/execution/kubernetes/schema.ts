@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { batchBasics, Launcher } from '../class-basics.ts';
+import { MPIRUN } from '../open-mpi.ts';
 
 // These go into the pod as they are written, and the API server checks them strictly.
 const Fields = z.record(z.string(), z.unknown());
@@ -20,7 +21,7 @@ export const KubernetesClass = z.strictObject({
   /** By default that of the pod, or of the kubeconfig's context. */
   namespace: z.string().min(1).optional(),
   ...container,
-  launcher: Launcher.default(['mpirun', '-np', '{ranks}']),
+  launcher: Launcher.default(MPIRUN),
   /** The containers that bring files from the store and back. Only they need its credentials. */
   staging: z.strictObject({
     ...container,

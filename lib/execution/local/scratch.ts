@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Config } from '#lib/config.ts';
-import { isGone, thisProcess } from '#lib/process-identity.ts';
+import type { Config } from '../../config.ts';
+import { isGone, thisProcess } from '../../process-identity.ts';
 
 const rootOf = (config: Config) => join(config.data, 'scratch');
 const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 });
