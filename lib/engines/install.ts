@@ -6,8 +6,10 @@ import { createInterface } from 'node:readline';
 import { type Config, projectRoot } from '../config.ts';
 import { Failure, Interruption } from '../errors.ts';
 
+/** What `solido setup` installs. The other Python environments are installed only when a potential needs them. */
 export const engineNames = ['qe', 'sssp', 'python', 'nats'] as const;
-export type EngineName = (typeof engineNames)[number];
+export type PythonEnvironment = `${'python' | 'mace' | 'uma'}${'' | '-cuda'}`;
+export type EngineName = (typeof engineNames)[number] | PythonEnvironment;
 
 export const provisionScript = join(projectRoot, 'scripts/provision');
 
@@ -23,7 +25,7 @@ export function enginePrefix(name: EngineName, config: Config): string {
 /** Whether an install from today's spec ran to its end. scripts/setup/home.sh leaves the mark. */
 export function isInstalled(name: EngineName, config: Config): boolean {
   const mark = join(enginePrefix(name, config), '.installed');
-  const spec = join(projectRoot, 'infra/environments', `${name}.txt`);
+  const spec = join(projectRoot, 'infra/environments', `${name.replace(/-cuda$/, '')}.txt`);
   return existsSync(mark) && readFileSync(mark).equals(readFileSync(spec));
 }
 

@@ -88,6 +88,18 @@ export const CITATIONS = {
     source: 'J. Chem. Theory Comput. 20, 4857 (2024)',
     doi: '10.1021/acs.jctc.4c00190',
   },
+  mace: {
+    authors: 'I. Batatia et al.',
+    title: 'A foundation model for atomistic materials chemistry',
+    source: 'J. Chem. Phys. 163, 184110 (2025)',
+    doi: '10.1063/5.0297006',
+  },
+  uma: {
+    authors: 'B. M. Wood et al.',
+    title: 'UMA: a family of universal models for atoms',
+    source: 'arXiv:2506.23971 (2025)',
+    doi: '10.48550/arXiv.2506.23971',
+  },
   ase: {
     authors: 'A. H. Larsen et al.',
     title: 'The atomic simulation environment: a Python library for working with atoms',

@@ -46,8 +46,17 @@ install_micromamba() {
   finish
 }
 
-# Fills the prefix $2 from the spec named $1.
+# Fills the prefix $2 from the spec named $1. Its lines after "[pypi]" are all that pip installs, with nothing resolved.
 create_environment() {
+  local spec build='cpu\1' list=$home/logs/$1.packages.txt
+  spec_of "$1"
+  [[ $1 != *-cuda ]] || build='cuda*'
+  sed -e '/^\[pypi\]$/,$d' -e "/^pytorch=/s/=cpu\(.*\)/=$build/" "$spec" >"$list"
   export MAMBA_ROOT_PREFIX=$home/mamba CONDA_PKGS_DIRS=$home/mamba/pkgs CONDA_REGISTER_ENVS=false
-  step "$(find_conda_tool)" create --yes --prefix "$2" --override-channels --channel conda-forge --file "$specs/$1.txt"
+  # A login node has no GPU of its own, and installs for the nodes that do.
+  [[ $1 != *-cuda ]] || command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+  step "$(find_conda_tool)" create --yes --prefix "$2" --override-channels --channel conda-forge --file "$list"
+  grep -qxF '[pypi]' "$spec" || return 0
+  sed '1,/^\[pypi\]$/d' "$spec" >"$list"
+  step "$2/bin/python" -I -m pip install --no-deps --no-compile --no-cache-dir --requirement "$list"
 }

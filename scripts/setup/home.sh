@@ -7,18 +7,24 @@ home=${SOLIDO_HOME:-$home}
 engines=$home/engines
 specs=$root/infra/environments
 
+# NAME-cuda is made from the spec of NAME, with the CUDA build of PyTorch.
+spec_of() { spec=$specs/${1%-cuda}.txt; }
+
 # The last step of an install links .installed to a copy of the spec. The link is absolute, so it dangles once the
 # folder has been moved, which a conda environment does not survive. lib/engines/install.ts reads the same link.
 is_installed() {
-  local wanted='' present=''
+  local wanted='' present='' spec
   [[ -f $engines/$1/.installed ]] || return 1
-  IFS= read -r -d '' wanted <"$specs/$1.txt" || true
+  spec_of "$1"
+  IFS= read -r -d '' wanted <"$spec" || true
   IFS= read -r -d '' present <"$engines/$1/.installed" || true
   [[ $wanted == "$present" ]]
 }
 
 mark_installed() {
-  cp "$specs/$1.txt" "$engines/$1/.spec"
+  local spec
+  spec_of "$1"
+  cp "$spec" "$engines/$1/.spec"
   ln -s "$engines/$1/.spec" "$engines/$1/.installed"
 }
 

@@ -1,31 +1,37 @@
-import { hash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import type { Config } from '#lib/config.ts';
-import { Rejection } from '#lib/errors.ts';
-import type { Potential } from '#lib/tasks/mlip.ts';
+import { isInstalled, type PythonEnvironment } from '#lib/engines/install.ts';
+import { defined, Rejection } from '#lib/errors.ts';
+import { readCheckpoints } from './checkpoints.ts';
 import type { PotentialEntry } from './entry.ts';
-import { SEVENNET_POTENTIALS } from './sevennet.ts';
+import { macePotentials } from './families/mace.ts';
+import { sevennetPotentials } from './families/sevennet.ts';
+import { umaPotentials } from './families/uma.ts';
+import type { Settings } from './settings.ts';
+import { isAtHand } from './weights.ts';
 
-export interface InstalledPotential {
-  potential: Potential;
-  adapter: string;
-  weights: string;
-}
+export const environmentOf = ({ family }: PotentialEntry, cuda: boolean): PythonEnvironment =>
+  cuda ? `${family.environment}-cuda` : family.environment;
 
-/** In order of preference: `auto` is the first. */
-const POTENTIALS: PotentialEntry[] = [...SEVENNET_POTENTIALS];
-
-export function potentialNamed(name: string): PotentialEntry {
+/** Looks at the disk only. A family's name means the first of its models whose weights are at hand, or its first. */
+export async function potentialNamed(name: string, settings: Settings, config: Config): Promise<PotentialEntry> {
   const wanted = name.trim().toLowerCase();
-  const entry = POTENTIALS.find((each) => wanted === 'auto' || [each.name, ...each.aliases].includes(wanted));
-  if (entry) return entry;
-  const names = POTENTIALS.map((each) => each.name).join(', ');
-  throw new Rejection(`The potential "${name}" is not available. Choose one of: auto, ${names}.`);
-}
+  const published = [...umaPotentials(settings), ...macePotentials(settings), ...sevennetPotentials()];
+  if (wanted === 'auto') {
+    const isUsable = (entry: PotentialEntry) =>
+      entry.weights.kind === 'packaged' ||
+      (isInstalled(environmentOf(entry, settings.cuda), config) && isAtHand(entry));
+    return defined(published.find(isUsable));
+  }
+  const candidates = published.filter((entry) => entry.name === wanted || entry.family.name === wanted);
+  const [first] = candidates;
+  if (first) return candidates.find(isAtHand) ?? first;
 
-export async function install(entry: PotentialEntry, config: Config): Promise<InstalledPotential> {
-  const { name, title, citation, elements, adapter } = entry;
-  const weights = await entry.findWeights(config);
-  const checksum = hash('sha256', await readFile(weights));
-  return { potential: { name, title, citation, checksum, elements }, adapter, weights };
+  const names = ['auto', ...new Set(published.flatMap((entry) => [entry.family.name, entry.name]))];
+  const own = await readCheckpoints(settings.checkpointsFile, names);
+  const entry = own.find((each) => each.name === wanted);
+  if (entry) return entry;
+  throw new Rejection(
+    `The potential "${name}" is not available. Choose one of: ${[...names, ...own.map((each) => each.name)].join(', ')}. ` +
+      'A checkpoint of your own gets its name in potentials.yaml; see docs/potentials.md.',
+  );
 }

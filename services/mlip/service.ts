@@ -1,65 +1,78 @@
-import { join } from 'node:path';
-import { elementsOf, type Structure } from '#lib/crystal/structure.ts';
 import { Rejection } from '#lib/errors.ts';
-import { pythonWorkers } from '#lib/python/bridge.ts';
-import { choosePotential, type Potential, runPotential } from '#lib/tasks/mlip.ts';
+import { classesServed, loadExecution, type ResourceClass } from '#lib/execution/classes.ts';
+import { choosePotential, chooseTheory, runPotential } from '#lib/tasks/mlip.ts';
 import { handle, type ServiceFactory } from '#lib/tasks/service.ts';
-import { type InstalledPotential, install, potentialNamed } from './potentials.ts';
+import { batchJobs } from './batch-jobs.ts';
+import { Batcher } from './batcher.ts';
+import { jobFor, type Order, type ReadyPotential, type Result } from './engine-call.ts';
+import type { PotentialEntry } from './entry.ts';
+import { environmentOf, potentialNamed } from './potentials.ts';
+import { readSettings } from './settings.ts';
+import { theoryFor } from './theory.ts';
+import { warmWorkers } from './warm-workers.ts';
+import { checksumOf, findWeights } from './weights.ts';
 
-/** A worker takes over a second to load a model. A call that has waited twice that is worth another worker. */
-const PATIENCE_MS = 3000;
+/** The most atoms in a batch. Past about this many a core gains nothing more, and other cores should get the rest. */
+const BATCH_ATOMS = { cpu: 64, gpu: 1000 };
 
-/**
- * Past either limit a relaxation is returned as it is, unconverged. A potential can let a cell collapse, and the bonds
- * of a collapsed cell would fill the memory.
- */
-const LIMITS = { steps: 300, volumeFactor: 5 };
+/** How many tasks are held for each worker or job, to make batches of. */
+const TASKS_HELD = { cpu: 8, gpu: 64 };
 
-/**
- * In bohr. Pairs and coordination numbers reach as far as in pw.x. Its triples reach 40 bohr, which costs 15 times as
- * much as 25 and changes silicon, iron and diamond by about 1 meV/atom and 0.05 GPa at most.
- */
-const D3_CUTOFFS = { pairs: Math.sqrt(9000), triples: 25, coordination: 40 };
+export const createService: ServiceFactory = async ({ config, files }) => {
+  const settings = readSettings(config);
+  const workers = warmWorkers(config, settings);
+  const named = (name: string) => potentialNamed(name, settings, config);
 
-function requireUsable(potential: Potential, checksum: string, structure: Structure): void {
-  if (checksum !== potential.checksum) {
-    throw new Rejection(
-      `The installed weights of ${potential.title} are not those that the study was planned with (checksum ` +
-        `${potential.checksum.slice(0, 12)}, not ${checksum.slice(0, 12)}). Run the study anew to use them.`,
+  async function ready(entry: PotentialEntry, cuda = settings.cuda): Promise<ReadyPotential> {
+    const weights = await findWeights(entry, environmentOf(entry, cuda), config);
+    return { entry, weights, checksum: await checksumOf(weights, settings) };
+  }
+
+  function serveClass(resourceClass: ResourceClass) {
+    const isLocal = resourceClass.executor === 'local';
+    const engine = isLocal ? workers : batchJobs(resourceClass, settings.device, { config, files });
+    const scale = isLocal && !settings.cuda ? 'cpu' : 'gpu';
+    const places = isLocal ? (settings.cuda ? 2 : config.cores) : resourceClass.concurrency;
+    const batcher = new Batcher<Order, Result>(BATCH_ATOMS[scale]);
+    const handler = handle(
+      runPotential,
+      async (request, context) => {
+        const entry = await named(request.potential.name);
+        const job = jobFor(entry, request);
+        const potential = await ready(entry, isLocal && settings.cuda);
+        requireSameWeights(potential, request.potential.checksum);
+        // Tenants do not share a batch, so none waits for another's slowest relaxation.
+        const group = JSON.stringify([context.tenant, entry.name, potential.checksum]);
+        const atoms = request.structure.sites.length;
+        return batcher.submit(group, { job, context }, atoms, engine.runnerFor(potential), context.signal);
+      },
+      places * TASKS_HELD[scale],
     );
-  }
-  const untrained = elementsOf(structure).filter((element) => !potential.elements.includes(element));
-  if (untrained.length > 0) {
-    throw new Rejection(`${potential.title} was not trained on ${untrained.join(', ')}. Calculate with DFT alone.`);
-  }
-}
-
-export const createService: ServiceFactory = ({ config }) => {
-  const workers = pythonWorkers(join(import.meta.dirname, 'engine/worker.py'), config, config.cores, PATIENCE_MS);
-  const installed = new Map<string, InstalledPotential>();
-
-  async function resolve(name: string): Promise<InstalledPotential> {
-    const entry = potentialNamed(name);
-    const found = installed.get(entry.name) ?? (await install(entry, config));
-    installed.set(entry.name, found);
-    return found;
+    return { handler: { ...handler, resourceClass: resourceClass.name }, close: engine.close };
   }
 
+  const served = classesServed(await loadExecution(config), 'mlip', config).map(serveClass);
   return {
     handlers: [
-      handle(choosePotential, async ({ name }) => (await resolve(name)).potential),
-      handle(
-        runPotential,
-        async ({ potential: pinned, ...request }, { signal }) => {
-          const { potential, adapter, weights } = await resolve(pinned.name);
-          requireUsable(potential, pinned.checksum, request.structure);
-          const model = { adapter, weights, folder: join(config.home, 'potentials', potential.checksum) };
-          const job = { ...request, model, d3Cutoffs: D3_CUTOFFS, limits: LIMITS };
-          return workers.call('run', job, runPotential.output, signal);
-        },
-        config.cores,
-      ),
+      handle(choosePotential, async ({ name }) => {
+        const entry = await named(name);
+        const { checksum } = entry.weights.kind === 'packaged' ? entry.weights : await ready(entry);
+        const { title, elements, family } = entry;
+        return { name: entry.name, title, citation: family.citation, checksum, elements };
+      }),
+      handle(chooseTheory, async (request) => theoryFor(await named(request.potential), request)),
+      ...served.map(({ handler }) => handler),
     ],
-    close: workers.close,
+    async close() {
+      await Promise.all(served.map(({ close }) => close()));
+    },
   };
 };
+
+function requireSameWeights({ entry, checksum }: ReadyPotential, pinned: string): void {
+  if (checksum === pinned) return;
+  throw new Rejection(
+    `The installed weights of ${entry.title} are not those that the study was planned with (checksum ` +
+      `${checksum.slice(0, 12)}, not ${pinned.slice(0, 12)}). Run the study anew to use them.`,
+  );
+}

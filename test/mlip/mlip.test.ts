@@ -18,7 +18,7 @@ const call = async (task: any, input: any): Promise<any> =>
 
 let potential: any;
 beforeAll(async () => {
-  potential = await call(choosePotential, { name: 'auto' });
+  potential = await call(choosePotential, { name: 'sevennet' });
 });
 afterAll(() => service.close!());
 
@@ -70,7 +70,6 @@ const dot = (a: number[], b: number[]) => a.reduce((sum, x, i) => sum + x * b[i]
 describe('choosing', () => {
   test.each([
     ['SevenNet', 'sevennet-0'],
-    ['AUTO', 'sevennet-0'],
     ['SevenNet-L3i5', 'sevennet-l3i5'],
   ])('%s is %s', async (name, pinned) => {
     expect(await call(choosePotential, { name })).toMatchObject({
@@ -79,7 +78,7 @@ describe('choosing', () => {
     });
   });
 
-  test.each(['UMA', 'mace', ''])('"%s" gets no stand-in', async (name) => {
+  test.each(['chgnet', '/etc/hostname', ''])('"%s" gets no stand-in', async (name) => {
     await expect(call(choosePotential, { name })).rejects.toThrow(/not available.*sevennet-0, sevennet-l3i5/);
   });
 

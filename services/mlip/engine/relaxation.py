@@ -1,5 +1,7 @@
 """Relaxes atoms under any ASE calculator, keeping their symmetry. Units are eV and Å."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from ase import Atoms
 from ase.constraints import FixCartesian, FixSymmetry
@@ -48,8 +50,11 @@ def relax(
     stress_threshold: float,
     max_steps: int,
     max_volume_factor: float,
-) -> tuple[bool, int]:
-    """Moves the atoms in place. Returns whether every free component is within its threshold, and the steps taken."""
+) -> Iterator[bool | None]:
+    """Moves the atoms in place, one step for each item taken. The caller evaluates them before it takes one.
+
+    An item is None after a step, and at the end whether every free component is within its threshold.
+    """
 
     def converged() -> bool:
         if np.abs(atoms.get_forces()).max() > force_threshold:
@@ -61,7 +66,8 @@ def relax(
         return bool(np.abs(stress - target * np.eye(3)).max() <= stress_threshold)
 
     if freedom == "nothing":
-        return True, 0
+        yield True
+        return
     # Stiffness against strain grows with the volume, so this scale makes it about that against moving one atom.
     volume = atoms.get_volume()
     scale = np.sqrt(volume / 10)
@@ -72,10 +78,9 @@ def relax(
     optimiser = BFGS(
         atoms if freedom == "positions" else with_cell, logfile=None, alpha=40, maxstep=min(0.2, 0.1 * scale)
     )
-    for step in range(max_steps):
-        if converged():
-            return True, step
-        if not 1 / max_volume_factor < atoms.get_volume() / volume < max_volume_factor:
-            return False, step
+    for _ in range(max_steps):
+        if converged() or not 1 / max_volume_factor < atoms.get_volume() / volume < max_volume_factor:
+            break
         optimiser.step()
-    return converged(), max_steps
+        yield None
+    yield converged()
