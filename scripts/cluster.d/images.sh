@@ -2,8 +2,9 @@
 #   localhost/pause:dev     holds a pod's namespaces
 #   localhost/base:dev      busybox and the C library
 #   localhost/qe:dev        pw.x and mpirun on PATH and nothing of Solido, as in a vendor's image
+#   localhost/mlip:dev      the python that has SevenNet on PATH, and nothing of Solido
 #   localhost/servers:dev   nats-server, postgres and weed on PATH
-#   localhost/solido:dev    the checkout in /opt/solido, with node and solido on PATH
+#   localhost/solido:dev    the checkout in /opt/solido, with solido and its engines on PATH
 
 # Gigabytes of engines would make each import slow, so the runtime mounts them in every container, read-only and at
 # the path that conda built them for. Pods then need no hostPath, which the restricted Pod Security level forbids.
@@ -67,12 +68,14 @@ load_images() (
   base_layer
   solido_layer
   {
-    image pause '' '"Cmd": ["sleep", "inf"]' base
+    # While it waits, the shell also collects the pod's orphans.
+    image pause '' '"Cmd": ["sh", "-c", "sleep inf & wait"]' base
     image base '' "$shell" base
     image qe "$engines/qe/bin:" "$shell" base
+    image mlip "$engines/python/bin:" "$shell" base
     image servers "$engines/nats/bin:$engines/postgresql/bin:$engines/seaweedfs/bin:" "$shell" base
-    image solido "$engines/node/bin:" '"Entrypoint": ["solido"], "User": "10001:10001", "WorkingDir": "/tmp"' \
-      base launcher solido
+    image solido "$engines/node/bin:$engines/python/bin:$engines/qe/bin:" \
+      '"Entrypoint": ["solido"], "User": "10001:10001", "WorkingDir": "/tmp"' base launcher solido
   } | paste -s -d , | sed 's/.*/[&]/' >manifest.json
   tar --create ./*.json ./*.tar | inside ctr --namespace k8s.io images import - >/dev/null
   rm -rf "$state/images"

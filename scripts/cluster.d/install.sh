@@ -1,7 +1,7 @@
 # The programs that the test cluster is made of.
 
 runtime=$engines/container-runtime
-cluster_environments=(kubernetes helm node)
+cluster_environments=(kubernetes helm node qe sssp python nats postgresql seaweedfs)
 system_packages=(conntrack iproute2 iptables openssl runc socat)
 # Unpacked rather than installed: the first two would add system services, and the third would displace busybox.
 unpacked_packages=(containerd containernetworking-plugins busybox-static)
@@ -35,5 +35,5 @@ check_cluster() {
   [[ -d /sys/fs/cgroup/memory ]] || fail 'The test cluster needs cgroup v1.'
   unshare --net --mount --pid --cgroup --fork true || fail 'The test cluster needs the right to make namespaces.'
   { has_system_packages && [[ -f $runtime/.unpacked ]]; } || fail "$missing"
-  for name in "${cluster_environments[@]}"; do is_installed "$name" || fail "$missing"; done
+  for name in "${cluster_environments[@]}"; do is_installed "$name" || fail "$missing It lacks $name."; done
 }

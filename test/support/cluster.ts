@@ -9,6 +9,7 @@ const script = resolve('scripts/cluster');
 /** scripts/cluster.d/images.sh says what each holds. Every container also sees SOLIDO_HOME/engines, read-only. */
 export const images = {
   base: 'localhost/base:dev',
+  mlip: 'localhost/mlip:dev',
   qe: 'localhost/qe:dev',
   servers: 'localhost/servers:dev',
   solido: 'localhost/solido:dev',
