@@ -1,18 +1,16 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '#lib/config.ts';
-import { Failure, Rejection } from '#lib/errors.ts';
+import { Rejection } from '#lib/errors.ts';
+import { currentOutages, patiently } from '#lib/outage.ts';
 import { suggestion } from '#lib/study/validate.ts';
-import { SERVICE_NAMES, type ServiceName } from '#lib/tasks/task.ts';
+import { runStudy } from '#lib/tasks/planner.ts';
+import type { Connection } from '#lib/tasks/service.ts';
+import { nameOf, SERVICE_NAMES, type ServiceName } from '#lib/tasks/task.ts';
 import { log } from '#lib/telemetry/log.ts';
-import { startNatsServer } from './nats-server.ts';
+import { startMonitor, type Vitals } from './monitor.ts';
+import { aborted, type Stop, stopOn } from './stop.ts';
+import { superviseAll } from './supervisor.ts';
 import { host } from './wiring.ts';
-
-const RESTART_DELAY_MS = 500;
-
-const aborted = (signal: AbortSignal) => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
 
 /** Runs the named services in this process, or with none named, each of them in a process of its own. */
 export async function serveServices(names: string[], config: Config, signal: AbortSignal): Promise<void> {
@@ -22,71 +20,58 @@ export async function serveServices(names: string[], config: Config, signal: Abo
     if (!service) throw new Rejection(`There is no service "${name}". ${suggestion(name, SERVICE_NAMES)}`);
     return service;
   });
-  if (services.length === 0) return superviseAll(config, signal);
+  const graceMs = 1000 * drainSeconds();
+  if (services.length === 0) return superviseAll(config, stopOn(signal));
   // The channel to a supervisor would keep the process alive.
-  await work([...new Set(services)], config, signal).finally(() => process.connected && process.disconnect?.());
+  await work([...new Set(services)], config, stopOn(signal), graceMs).finally(
+    () => process.connected && process.disconnect?.(),
+  );
 }
 
-async function work(services: ServiceName[], config: Config, signal: AbortSignal): Promise<void> {
+/** The default is within the 30 seconds that Kubernetes gives a pod. */
+function drainSeconds(): number {
+  const text = process.env.SOLIDO_DRAIN_SECONDS || '20';
+  if (!/^\d{1,6}$/.test(text)) throw new Rejection('SOLIDO_DRAIN_SECONDS must be a whole number below a million.');
+  return Number(text);
+}
+
+async function work(services: ServiceName[], config: Config, stop: Stop, graceMs: number): Promise<void> {
   if (!config.natsUrl)
     throw new Rejection(
       'Single services need SOLIDO_NATS_URL to find the others. "solido serve" alone starts them all, with NATS.',
     );
   log.setBindings({ service: services.join() });
-  // A supervisor that was killed leaves nothing running.
-  const orphaned = process.send && !process.connected ? Promise.resolve() : once(process, 'disconnect');
-  const connection = await host(services, config);
-  log.info('ready');
-  process.send?.('ready', () => {});
-  await Promise.race([aborted(signal), orphaned]);
-  await connection.close();
-}
+  const metrics = config.monitorAddress ? (await import('#lib/telemetry/metrics.ts')).createMetrics() : undefined;
+  let connection: Connection | undefined;
+  const stopMonitor = await offer(config, {
+    obstacles: async () => [
+      ...(stop.soon.aborted ? ['It is stopping.'] : connection ? [] : ['It is starting.']),
+      ...(connection?.bus.isConnected?.() === false ? ['The connection to NATS is lost.'] : []),
+      ...currentOutages(),
+    ],
+    metrics: async () => (metrics ? [await metrics.collect(connection?.bus)] : []),
+  });
 
-async function superviseAll(config: Config, signal: AbortSignal): Promise<void> {
-  const [stopServices, stopNats] = [new AbortController(), new AbortController()];
-  const nats = config.natsUrl
-    ? { url: config.natsUrl, ended: undefined }
-    : await startNatsServer(config, stopNats.signal);
-  const stopping = AbortSignal.any([signal, stopServices.signal]);
-  const supervised = SERVICE_NAMES.map((name) => supervise(name, { ...config, natsUrl: nats.url }, stopping));
   try {
-    await Promise.race([aborted(signal), Promise.all(supervised.map(({ ready }) => ready))]);
-    if (signal.aborted) return;
-    process.stderr.write(
-      `Solido is serving. Commands use it when they have the same SOLIDO_DATA and ${config.natsUrl ? 'SOLIDO_NATS_URL.' : 'this:'}\n`,
-    );
-    process.stdout.write(config.natsUrl ? '' : `export SOLIDO_NATS_URL=${nats.url}\n`);
-    await Promise.race([aborted(signal), ...(nats.ended ? [nats.ended] : [])]);
-    if (!signal.aborted)
-      throw new Failure(
-        'nats-server has stopped. Start "solido serve" again; unfinished studies go on from where they were.',
-      );
+    // The servers may be starting at the same time as the services.
+    connection = await patiently(() => host(services, config, { decorate: metrics?.measured }), stop.soon);
+    log.info('ready');
+    process.send?.('ready', () => {});
+    await aborted(stop.soon);
+    log.info('draining');
+    // A study lasts as long as all its calculations, and loses nothing by moving to another planner.
+    const drained = connection.bus.drain?.((queue) => nameOf(queue) !== nameOf(runStudy));
+    await Promise.race([drained, aborted(stop.now), sleep(graceMs, undefined, { ref: false })]);
+    await connection.close();
   } finally {
-    stopServices.abort();
-    await Promise.all(supervised.map(({ ended }) => ended));
-    stopNats.abort();
-    await nats.ended;
+    stopMonitor?.();
   }
 }
 
-/** Keeps one service running, once it has shown that it can start. */
-function supervise(name: ServiceName, config: Config, signal: AbortSignal) {
-  const { promise: ready, resolve, reject } = Promise.withResolvers<void>();
-  const ended = (async () => {
-    while (!signal.aborted) {
-      const child = fork(join(import.meta.dirname, 'main.ts'), ['serve', name, '--cores', String(config.cores)], {
-        env: { ...process.env, SOLIDO_NATS_URL: config.natsUrl },
-      });
-      const stop = () => child.kill();
-      signal.addEventListener('abort', stop);
-      child.once('message', () => resolve());
-      const [code, killedBy] = await once(child, 'exit');
-      signal.removeEventListener('abort', stop);
-      reject(signal.reason ?? new Failure(`The ${name} service did not start. Its message is above.`));
-      if (signal.aborted) return;
-      log.warn({ service: name, code, signal: killedBy }, 'service stopped; starting it again');
-      await sleep(RESTART_DELAY_MS);
-    }
-  })();
-  return { ready, ended };
+/** A supervisor has the monitor's address to itself, and asks its services what it needs to know. */
+async function offer({ monitorAddress }: Config, vitals: Vitals): Promise<(() => void) | undefined> {
+  if (!monitorAddress) return undefined;
+  if (!process.send) return startMonitor(monitorAddress, vitals);
+  process.on('message', async (topic: keyof Vitals) => process.send?.([topic, await vitals[topic]()], () => {}));
+  return undefined;
 }

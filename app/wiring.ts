@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { inProcessBus } from '#lib/bus/in-process-bus.ts';
 import type { Config } from '#lib/config.ts';
-import { folderStore } from '#lib/store/folder-store.ts';
+import { openFileStore } from '#lib/store/open.ts';
 import { serve } from '#lib/tasks/serve.ts';
-import type { Connection, Service, ServiceFactory } from '#lib/tasks/service.ts';
+import type { Connection, Handler, Service, ServiceFactory } from '#lib/tasks/service.ts';
 import { SERVICE_NAMES, type ServiceName } from '#lib/tasks/task.ts';
 import { startTracing } from '#lib/telemetry/tracing.ts';
 
@@ -17,28 +17,43 @@ const SERVICES: Record<ServiceName, () => Promise<{ createService: ServiceFactor
   report: () => import('../services/report/service.ts'),
 };
 
+interface Hosting {
+  /** Ends the waiting for a server that is away, as closing does. */
+  signal?: AbortSignal;
+  decorate?(handler: Handler): Handler;
+}
+
 /** The composition root: a bus, a file store, and the named services at work on them in this process. */
-export async function host(names: readonly ServiceName[], config: Config): Promise<Connection> {
+export async function host(
+  names: readonly ServiceName[],
+  config: Config,
+  { signal, decorate = (handler) => handler }: Hosting = {},
+): Promise<Connection> {
   // Every task of a study listens to the study's one abort signal.
   setMaxListeners(0);
-  const stopTracing = await startTracing(
-    `solido-${names.length === 1 ? names[0] : names.length === 0 ? 'cli' : 'embedded'}`,
-  );
-  const files = folderStore(config.data);
+  const closing = new AbortController();
+  const stopping = AbortSignal.any([closing.signal, ...(signal ? [signal] : [])]);
+  const files = await openFileStore(config, stopping);
   const bus = config.natsUrl
     ? await (await import('#lib/bus/nats-bus.ts')).natsBus(config.natsUrl, config.ackWaitSeconds)
     : inProcessBus();
-  const resources = { config, files, bus };
+  const stopTracing = await startTracing(
+    `solido-${names.length === 1 ? names[0] : names.length === 0 ? 'cli' : 'embedded'}`,
+  );
+  const resources = { config, files, bus, stopping };
   const services: Service[] = [];
   async function close(): Promise<void> {
-    await bus.close();
+    // The bus goes first, so that a task which was waiting for a server is handed back rather than failed.
+    const busClosed = bus.close();
+    closing.abort();
+    await busClosed;
     await Promise.all(services.map((service) => service.close?.()));
     await stopTracing();
   }
 
   try {
     services.push(...(await Promise.all(names.map(async (name) => (await SERVICES[name]()).createService(resources)))));
-    await Promise.all(services.map((service) => serve(service, resources)));
+    await Promise.all(services.map(({ handlers }) => serve({ handlers: handlers.map(decorate) }, resources)));
   } catch (error) {
     // An open connection would keep the process alive.
     await close();
@@ -48,4 +63,11 @@ export async function host(names: readonly ServiceName[], config: Config): Promi
 }
 
 /** For a command: behind NATS the services are elsewhere, and otherwise they all run here. */
-export const connect = (config: Config): Promise<Connection> => host(config.natsUrl ? [] : SERVICE_NAMES, config);
+export const connect = (config: Config, signal?: AbortSignal): Promise<Connection> =>
+  host(config.natsUrl ? [] : SERVICE_NAMES, config, { signal });
+
+/** Opening the records brings them up to date. */
+export async function migrate(config: Config): Promise<void> {
+  const { openDatabase } = await import('../services/planner/records/database.ts');
+  await (await openDatabase(config)).destroy();
+}

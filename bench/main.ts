@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { readConfig } from '#lib/config.ts';
 import { exercises } from './exercises.ts';
+import { faults } from './faults.ts';
 import { type Case, type Row, rowsOf } from './harness.ts';
 import { protocols } from './protocols.ts';
 import { speed } from './speed.ts';
 
-const SUITES: Record<string, Case[]> = { speed, exercises, protocols };
+const SUITES: Record<string, Case[]> = { faults, speed, exercises, protocols };
 
 await new Command('scripts/bench')
   .addArgument(new Argument('<suite>').choices(Object.keys(SUITES)))

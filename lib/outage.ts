@@ -5,12 +5,14 @@ import { log } from './telemetry/log.ts';
 /** A server that Solido depends on does not answer, and may well do so again. */
 export class Outage extends Failure {}
 
-const NETWORK_FAULT = /^E(CONN(REFUSED|RESET|ABORTED)|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|(HOST|NET)(UNREACH|DOWN))$/;
+const NETWORK_FAULT =
+  /\bE(CONN(REFUSED|RESET|ABORTED)|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|(HOST|NET)(UNREACH|DOWN))\b|socket hang up/;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 3000;
 
+/** Clients that wrap an error keep its code, or else its message. */
 export const isNetworkFault = (error: unknown): boolean =>
-  NETWORK_FAULT.test((error as NodeJS.ErrnoException).code ?? '');
+  NETWORK_FAULT.test(`${(error as NodeJS.ErrnoException).code} ${causeOf(error)}`);
 
 /** A host with several addresses fails with a code and no message. */
 export const causeOf = (error: unknown): string =>

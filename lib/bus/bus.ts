@@ -1,3 +1,4 @@
+import { Interruption } from '../errors.ts';
 import type { StudyEvent } from '../wire/generated/solido/v1/event_pb.ts';
 import type { TaskEnvelope, TaskOutcome } from '../wire/generated/solido/v1/task_pb.ts';
 
@@ -10,6 +11,14 @@ export interface Queue {
   /** The kind of machine that the task needs. Each has its own queue. */
   resourceClass: string;
 }
+
+export interface Load {
+  queues: { queue: Queue; waiting: number; running: number }[];
+  deadLetters: number;
+}
+
+/** The reason to abort with when another process goes on with the work, and will join the tasks that are running. */
+export class Handover extends Interruption {}
 
 /** Carries tasks to workers at least once, and events to whoever listens. */
 export interface Bus {
@@ -24,4 +33,11 @@ export interface Bus {
   listen(tenant: string, studyId: string, listener: (event: StudyEvent) => void): () => void;
   /** Stops this process's workers and waits for them. What they held is left for others. */
   close(): Promise<void>;
+
+  // The rest is for a bus between processes.
+  /** Takes no more tasks, and waits for those in hand from the queues that are worth it. */
+  drain?(isWorthWaitingFor: (queue: Queue) => boolean): Promise<void>;
+  isConnected?(): boolean;
+  /** Undefined while the server does not answer. */
+  load?(): Promise<Load | undefined>;
 }

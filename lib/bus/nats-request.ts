@@ -8,6 +8,7 @@ import {
   type TaskOutcome,
   TaskOutcomeSchema,
 } from '../wire/generated/solido/v1/task_pb.ts';
+import { Handover } from './bus.ts';
 import { isInQueue, type NatsLink } from './nats-link.ts';
 import { subjects, TASK_STREAM } from './nats-subjects.ts';
 
@@ -29,7 +30,8 @@ export async function request(link: NatsLink, envelope: TaskEnvelope, cancelled:
     over.abort();
     subscription.unsubscribe();
     // A process that is merely stopping leaves its tasks running, for its successor to join.
-    if (cancelled.aborted && !closing.aborted) await offering.then(() => cancel(link, envelope));
+    if (cancelled.aborted && !closing.aborted && !(cancelled.reason instanceof Handover))
+      await offering.then(() => cancel(link, envelope));
   }
 }
 

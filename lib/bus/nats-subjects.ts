@@ -8,6 +8,9 @@ export const subjects = {
   task: (task: Queue & { key: string }) => `${subjects.queue(task)}.${task.key}`,
   outcome: (key: string) => `solido.outcome.${key}`,
   cancel: (key: string) => `solido.cancel.${key}`,
+  holder: (message: string) => `solido.holder.${message}`,
+  excuse: (message: string) => `solido.excuse.${message}`,
+  deadLetter: (subject: string) => `solido.dead.${subject}`,
   event: (tenant: string, studyId: string) => `solido.event.${tenant}.${studyId}`,
 };
 

@@ -19,7 +19,11 @@ export async function startTracing(serviceName: string, env = process.env): Prom
   propagation.setGlobalPropagator(new core.W3CTraceContextPropagator());
   trace.setGlobalTracerProvider(provider);
   // A collector that is down must not change how a command ends.
-  return () => provider.shutdown().catch(() => {});
+  return () =>
+    provider
+      .shutdown()
+      .catch(() => {})
+      .finally(() => trace.disable());
 }
 
 /** The active span, in the form that travels with a task. */

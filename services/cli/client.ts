@@ -9,7 +9,7 @@ export async function withServices<T>(
   command: string,
   work: (caller: Caller) => Promise<T>,
 ): Promise<T> {
-  const { bus, files, close } = await runtime.connect(config);
+  const { bus, files, close } = await runtime.connect(config, signal);
   try {
     return await inSpan(`solido ${command}`, {}, () => work({ bus, files, signal, tenant: LOCAL_TENANT }));
   } finally {

@@ -67,8 +67,8 @@ function defineCommands(
 
   const structure = program.command('structure').description('look at or convert a structure file');
   const structures = () => import('./commands/structure.ts');
-  command('info <file>', 'formula, sites, volume and space group', structure).action((file, _, self) =>
-    act(self, async (call) => (await structures()).info(call, file)),
+  command('info <files...>', 'formula, sites, volume and space group', structure).action((files, _, self) =>
+    act(self, async (call) => (await structures()).info(call, files)),
   );
   command('convert <in> <out>', 'write it in the format that the new name stands for', structure).action(
     (from, to, _, self) => act(self, async (call) => (await structures()).convert(call, from, to)),
@@ -88,6 +88,14 @@ function defineCommands(
     .action((names, _, self) =>
       act(self, async ({ runtime, config, signal }) => void (await runtime.serve(names, config, signal))),
     );
+
+  const operations = () => import('./commands/operations.ts');
+  command('migrate', 'bring the records up to date with this version')
+    .option('--wait <seconds>', 'how long to wait for the database to answer', wholeNumber, 300)
+    .action(({ wait }, self) => act(self, async (call) => (await operations()).migrate(call, wait)));
+  command('dead-letters', 'list the messages that the services gave up on, newest first')
+    .option('--limit <n>', 'how many', wholeNumber, 50)
+    .action(({ limit }, self) => act(self, async (call) => (await operations()).deadLetters(call, limit)));
 }
 
 /** Runs one command, and returns its exit code. */

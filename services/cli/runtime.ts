@@ -3,7 +3,8 @@ import type { Connection } from '#lib/tasks/service.ts';
 
 /** What the composition root lends the commands. */
 export interface Runtime {
-  connect(config: Config): Promise<Connection>;
+  connect(config: Config, signal?: AbortSignal): Promise<Connection>;
+  migrate(config: Config): Promise<void>;
   serve(services: string[], config: Config, signal: AbortSignal): Promise<void>;
 }
 

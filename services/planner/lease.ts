@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Handover } from '#lib/bus/bus.ts';
 import { Interruption } from '#lib/errors.ts';
 import { thisProcess } from '#lib/process-identity.ts';
 import type { Outcome, Plan } from '#lib/tasks/planner.ts';
@@ -37,12 +38,21 @@ export async function seeThrough(
     const started = performance.now();
     const wallSeconds = () => study.wallSeconds + (performance.now() - started) / 1000;
     const lost = new AbortController();
-    const heartbeat = setInterval(async () => {
-      const kept = await studies
-        .renew(id, holder, until(), wallSeconds())
-        .catch((err) => log.warn({ err, id }, 'lease not renewed'));
-      if (kept === false) lost.abort(new Interruption('The study was cancelled.'));
-    }, HEARTBEAT_MS);
+    const over = new AbortController();
+    // One beat at a time, since each waits for as long as the database is away.
+    void (async () => {
+      while (await sleep(HEARTBEAT_MS, true, { signal: over.signal }).catch(() => false)) {
+        try {
+          if (await studies.renew(id, holder, until(), wallSeconds())) continue;
+          const isCancelled = (await studies.find(id)).status === 'cancelled';
+          return lost.abort(
+            isCancelled ? new Interruption('The study was cancelled.') : new Handover('Another planner has the study.'),
+          );
+        } catch (err) {
+          log.warn({ err, id }, 'lease not renewed');
+        }
+      }
+    })();
     let outcome: Outcome | undefined;
     try {
       outcome = await work(study.plan, AbortSignal.any([context.signal, lost.signal]), wallSeconds);
@@ -50,7 +60,7 @@ export async function seeThrough(
     } catch (error) {
       if (!lost.signal.aborted) throw error;
     } finally {
-      clearInterval(heartbeat);
+      over.abort();
       await studies.release(id, holder, wallSeconds(), outcome);
     }
   }

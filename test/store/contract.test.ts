@@ -1,13 +1,26 @@
 import { hash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { Failure } from '#lib/errors.ts';
+import { currentOutages, Outage } from '#lib/outage.ts';
 import type { FileStore } from '#lib/store/file-store.ts';
 import { folderStore } from '#lib/store/folder-store.ts';
+import { openFileStore } from '#lib/store/open.ts';
 import { cleanup, type Defer, temporaryFolder } from '../support/cleanup.ts';
+import { s3Server } from '../support/s3.ts';
+import { until } from '../support/waiting.ts';
+
+const deferToEnd = cleanup(afterAll);
+let s3: Awaited<ReturnType<typeof s3Server>>;
+beforeAll(async () => {
+  s3 = await s3Server(deferToEnd);
+});
+const openBucket = (filesUrl: string, signal?: AbortSignal, env = s3.env) =>
+  openFileStore({ data: '', filesUrl }, signal, env);
 
 /** Each row gives one empty store as two processes would have it. */
 const STORES: { name: string; open(defer: Defer): Promise<[FileStore, FileStore]> }[] = [
@@ -16,6 +29,13 @@ const STORES: { name: string; open(defer: Defer): Promise<[FileStore, FileStore]
     async open(defer) {
       const root = join(temporaryFolder(defer), 'not yet there');
       return [folderStore(root), folderStore(root)];
+    },
+  },
+  {
+    name: 'the S3 store',
+    open() {
+      const url = s3.newStore();
+      return Promise.all([openBucket(url), openBucket(url)]);
     },
   },
 ];
@@ -60,7 +80,7 @@ describe.each(STORES)('$name', ({ open }) => {
     const ref = hash('sha256', 'never stored');
     expect(await store.has(ref)).toBe(false);
     await expect(store.read(ref)).rejects.toThrow(Failure);
-    await expect(store.copyTo(ref, join(folder, 'copy'))).rejects.toThrow(/SOLIDO_DATA/);
+    await expect(store.copyTo(ref, join(folder, 'copy'))).rejects.toThrow(/SOLIDO_(DATA|FILES_URL)/);
     await expect(buffer(store.stream(ref))).rejects.toBeDefined();
   });
 
@@ -86,5 +106,63 @@ describe.each(STORES)('$name', ({ open }) => {
     }
     await writes;
     expect(versions[9].equals(await other.readEntry('results/ab/key'))).toBe(true);
+  });
+});
+
+describe('a bucket', () => {
+  test('is made only when the address says so', async () => {
+    const url = `s3://another?endpoint=${s3.endpoint}`;
+    await expect(openBucket(url)).rejects.toThrow(/does not exist.*create=true/);
+    await openBucket(`${url}&create=true`);
+    expect(await (await openBucket(url)).readEntry('none')).toBeUndefined();
+  });
+
+  test('keeps prefixes apart', async () => {
+    const [one, other] = [await openBucket(s3.newStore()), await openBucket(s3.newStore())];
+    expect(await other.has(await one.put('mine'))).toBe(false);
+  });
+
+  test('names a wrong key, a missing key and a misspelt address at once', async () => {
+    const url = s3.newStore();
+    const withSecret = (secret: string) => openBucket(url, undefined, { ...s3.env, AWS_SECRET_ACCESS_KEY: secret });
+    await expect(withSecret('mistaken')).rejects.toThrow(/refused a request \(HTTP 403/);
+    await expect(withSecret('')).rejects.toThrow('Set AWS_ACCESS_KEY_ID');
+    await expect(openBucket(`${url}&regoin=north`)).rejects.toThrow('must look like s3://');
+  });
+
+  test('does not pass off a damaged file', async () => {
+    const store = await openBucket(s3.newStore());
+    const ref = await store.put('sound');
+    await store.putEntry(`files/${ref.slice(0, 2)}/${ref}`, Buffer.from('rotten'));
+    await expect(store.read(ref)).rejects.toThrow('does not match its checksum');
+  });
+
+  test('is waited for through a crash, even in the middle of a large file, unless the process is stopping', async () => {
+    const [url, stopping] = [s3.newStore(), new AbortController()];
+    const [store, stopped] = [await openBucket(url), await openBucket(url, stopping.signal)];
+    const [path, content] = [join(temporaryFolder(defer), 'large'), randomBytes(40e6)];
+    writeFileSync(path, content);
+    const ref = await store.putFile(path);
+    await store.putEntry('results/ab/key', Buffer.from('done'));
+    const download = store.stream(ref);
+    await once(download, 'readable');
+
+    await s3.stop();
+    const waiting = Promise.all([
+      buffer(download),
+      store.readEntry('results/ab/key'),
+      store.has(ref),
+      store.put('new'),
+    ]);
+    await until('the outage to be noticed', () => currentOutages().length > 0);
+    stopping.abort();
+    const refusals = await Promise.allSettled([stopped.has(ref), openBucket(url)]);
+    await s3.start();
+
+    const [downloaded, entry, isThere, added] = await waiting;
+    expect([content.equals(downloaded), String(entry), isThere]).toEqual([true, 'done', true]);
+    expect(String(await store.read(added))).toBe('new');
+    expect(refusals.map(({ reason }) => reason instanceof Outage)).toEqual([true, true]);
+    expect(currentOutages()).toEqual([]);
   });
 });

@@ -1,5 +1,7 @@
-import type { Defer } from './cleanup.ts';
+import { type Defer, temporaryFolder } from './cleanup.ts';
+import { postgresServer } from './postgres.ts';
 import { descendantsOf } from './processes.ts';
+import { s3Server } from './s3.ts';
 import { type Workplace, workplace } from './workplace.ts';
 
 /** Starts `solido serve`, and points the workplace's later commands at it. */
@@ -31,3 +33,21 @@ export const DEPLOYMENTS: Deployment[] = [
     },
   },
 ];
+
+/** It takes a while to start, so only the tests of controlling a study have this row too. */
+export const WITHOUT_SHARED_FOLDER: Deployment = {
+  name: 'NATS + PostgreSQL + S3, no shared folder',
+  async open(defer) {
+    const [postgres, s3] = await Promise.all([postgresServer(defer), s3Server(defer)]);
+    const place = await workplace(defer, {
+      ...s3.env,
+      SOLIDO_DATABASE_URL: await postgres.newDatabase(),
+      SOLIDO_FILES_URL: s3.newStore(),
+      SOLIDO_DATA: temporaryFolder(defer),
+    });
+    await serveIn(place);
+    // Commands need no database.
+    Object.assign(place.env, { SOLIDO_DATA: place.data, SOLIDO_DATABASE_URL: '' });
+    return place;
+  },
+};

@@ -10,6 +10,9 @@ const UNFINISHED = ['queued', 'running', 'interrupted'];
 const isHeld = ({ lease_holder, lease_until }: Pick<StudyRow, 'lease_holder' | 'lease_until'>) =>
   lease_holder !== null && lease_until > Date.now() && !isGone(lease_holder);
 
+/** PostgreSQL's text cannot hold a NUL. */
+const storable = (text: string) => text.replaceAll('\0', '\uFFFD');
+
 function summaryOf(row: Pick<StudyRow, (typeof SUMMARY_COLUMNS)[number]>): StudySummary {
   const status = row.status === 'running' && !isHeld(row) ? 'interrupted' : row.status;
   return StudySummary.parse({ ...row, status, createdAt: row.created_at, destination: row.destination ?? undefined });
@@ -25,10 +28,11 @@ function titleOf({ study, materials }: Plan): string {
 /** One tenant's studies. */
 export function studiesOf(database: Database, tenant: string) {
   const select = () => database.selectFrom('studies').where('tenant', '=', tenant);
-  const update = (id: string) => database.updateTable('studies').where('tenant', '=', tenant).where('id', '=', id);
+  const update = (id: string) =>
+    database.updateTable('studies').where('tenant', '=', tenant).where('id', '=', storable(id));
 
   async function rowOf(id: string): Promise<StudyRow> {
-    const row = await select().selectAll().where('id', '=', id).executeTakeFirst();
+    const row = await select().selectAll().where('id', '=', storable(id)).executeTakeFirst();
     if (!row) throw new Rejection(`There is no study "${id}". "solido list" shows the ones there are.`);
     return row;
   }
@@ -38,7 +42,7 @@ export function studiesOf(database: Database, tenant: string) {
       const row = {
         id,
         tenant,
-        title: titleOf(plan),
+        title: storable(titleOf(plan)),
         status: 'queued',
         created_at: new Date().toISOString(),
         destination: destination ?? null,
