@@ -37,27 +37,31 @@ export function neighbourFinder(structure: Structure, cutoff: number): (atom: nu
   const lattice = reducedLattice(structure.lattice);
   const toReduced = inverse(lattice);
   const positions = structure.sites.map((site) => wrapped(apply(apply(site.position, structure.lattice), toReduced)));
-  const heights = triple((i) => (2 * Math.PI) / norm(reciprocal(lattice)[i]));
+  const normals = reciprocal(lattice);
+  const heights = triple((i) => (2 * Math.PI) / norm(normals[i]));
   const counts = triple((i) => Math.min(MAX_BINS, Math.max(1, Math.floor(heights[i] / cutoff))));
   const reach = triple((i) => Math.ceil((cutoff * counts[i]) / heights[i]));
   const binOf = (position: Vec3) => triple((i) => Math.floor(position[i] * counts[i]));
-  const keyOf = ([x, y, z]: Vec3) => (x * counts[1] + y) * counts[2] + z;
-  const bins = Map.groupBy(positions.entries(), ([, position]) => keyOf(binOf(position)));
-
-  const [xs, ys, zs] = triple((i) => Array.from({ length: 2 * reach[i] + 1 }, (_, step) => step - reach[i]));
-  const steps = xs.flatMap((x) => ys.flatMap((y) => zs.map((z): Vec3 => [x, y, z])));
+  const keyOf = (bin: Vec3) => (bin[0] * counts[1] + bin[1]) * counts[2] + bin[2];
+  const bins = Map.groupBy(positions.keys(), (atom) => keyOf(binOf(defined(positions[atom]))));
 
   return (atom) => {
     const centre = defined(positions[atom]);
     const home = binOf(centre);
     const found: Neighbour[] = [];
-    for (const step of steps) {
-      const image = triple((i) => Math.floor((home[i] + step[i]) / counts[i]));
-      const origin = subtract(centre, image);
-      for (const [index, position] of bins.get(keyOf(triple((i) => home[i] + step[i] - image[i] * counts[i]))) ?? []) {
-        const vector = apply(subtract(position, origin), lattice);
-        const distance = norm(vector);
-        if (distance < cutoff && (index !== atom || image.some(Boolean))) found.push({ index, vector, distance });
+    for (let x = home[0] - reach[0]; x <= home[0] + reach[0]; x += 1) {
+      for (let y = home[1] - reach[1]; y <= home[1] + reach[1]; y += 1) {
+        for (let z = home[2] - reach[2]; z <= home[2] + reach[2]; z += 1) {
+          const image: Vec3 = [Math.floor(x / counts[0]), Math.floor(y / counts[1]), Math.floor(z / counts[2])];
+          const bin = bins.get(keyOf([x - image[0] * counts[0], y - image[1] * counts[1], z - image[2] * counts[2]]));
+          if (!bin) continue;
+          const origin = subtract(centre, image);
+          for (const index of bin) {
+            const vector = apply(subtract(defined(positions[index]), origin), lattice);
+            const distance = norm(vector);
+            if (distance < cutoff && (index !== atom || image.some(Boolean))) found.push({ index, vector, distance });
+          }
+        }
       }
     }
     return found;

@@ -104,12 +104,15 @@ export function inPreferredSetting(standard: Structure, spaceGroup: number, elem
   const composition = compositionOf(standard);
   const [rarest] = elements.toSorted((a, b) => defined(composition[a]) - defined(composition[b]));
 
+  // The bound keeps the search linear in large cells.
+  const anchors = polar.includes(true) && standard.sites.length <= 1000 ? 32 : 1;
+
   let best: { structure: Structure; rank: number[] } | undefined;
   for (const change of normaliserOf(spaceGroup, operations, candidateTurns(spaceGroup, standard.lattice))) {
     const lattice = multiply(inverse(change.rotation), standard.lattice);
     const moved = standard.sites.map((site) => ({ ...site, position: operate(change, site.position) }));
-    // Along a polar axis the origin goes on an atom. The bound keeps the search linear in large cells.
-    for (const anchor of moved.filter((site) => site.element === rarest).slice(0, polar.includes(true) ? 32 : 1)) {
+    // Along a polar axis the origin goes on an atom.
+    for (const anchor of moved.filter((site) => site.element === rarest).slice(0, anchors)) {
       const origin = triple((i) => (polar[i] ? anchor.position[i] : 0));
       const shifted = moved.map((site) => ({ ...site, position: wrapped(subtract(site.position, origin)) }));
       const sites = sortedSites(shifted, elements);

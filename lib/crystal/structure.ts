@@ -24,6 +24,13 @@ export const volumePerAtom = ({ lattice, sites }: Structure): number => volumeOf
 /** The distinct elements, in order of first appearance. */
 export const elementsOf = ({ sites }: Structure): string[] => [...new Set(sites.map((site) => site.element))];
 
+/** The label as one word that means nothing special in any file format. */
+export const plainLabel = ({ element, label }: Site): string | undefined =>
+  label
+    ?.replace(/[^\w.+()-]/g, '_')
+    .replace(/^(?![a-z])|^(?=(data|loop|save|stop|global)_)/i, element)
+    .slice(0, 40);
+
 export function withVolume(structure: Structure, volume: number): Structure {
   const factor = Math.cbrt(volume / volumeOf(structure.lattice));
   return { ...structure, lattice: triple((i) => scale(structure.lattice[i], factor)) };

@@ -2,6 +2,7 @@ import { defined } from '../errors.ts';
 import type { SymmetrySummary } from '../study/material.ts';
 import { rightHanded } from './handedness.ts';
 import { type CellParameters, latticeFrom, parametersOf } from './lattice.ts';
+import { onLattice } from './moments.ts';
 import { analyseSymmetry, operationsOf } from './moyo.ts';
 import { wrapped } from './operations.ts';
 import { inPreferredSetting, sortedSites } from './standard-setting.ts';
@@ -68,21 +69,32 @@ function primitiveOf(conventional: Structure, centring: string): Structure {
     lattice: triple((i) => triple((j) => rounded(lattice[i][j]))),
     sites: sorted
       .filter((_, index) => index % copies === 0)
-      .map(({ element, position }): Site => ({ element, position: triple((i) => rounded(position[i])) })),
+      .map(
+        ({ moment, ...site }): Site => ({
+          ...site,
+          position: triple((i) => rounded(site.position[i])),
+          ...(moment && { moment: triple((i) => rounded(moment[i], 6)) }),
+        }),
+      ),
   };
 }
 
 /**
  * The standard cells, exactly symmetric and right-handed, with a along x and b in the xy plane: pw.x looks only for
- * rotations about such axes. Sites are grouped by element, in the order of `elements`.
+ * rotations about such axes. Sites are grouped by element, in the order of `elements`. Moments and
+ * constraints turn with the lattice, and atoms that differ in them are not equivalent.
  */
-export function standardise(structure: Structure, elements = elementsOf(structure)): StandardCells {
-  const { spaceGroup, symbol, standard, wyckoffFreedom } = analyseSymmetry(rightHanded(structure), SYMMETRY_TOLERANCE);
-  const { lattice, sites } = rightHanded(standard);
-  const ideal = { lattice: latticeFrom(idealParameters(lattice, spaceGroup)), sites };
+export function standardise(
+  structure: Structure,
+  elements = elementsOf(structure),
+  tolerance = SYMMETRY_TOLERANCE,
+): StandardCells {
+  const { spaceGroup, symbol, standard, wyckoffFreedom } = analyseSymmetry(rightHanded(structure), tolerance);
+  const found = rightHanded(standard);
+  const ideal = onLattice(found, latticeFrom(idealParameters(found.lattice, spaceGroup)));
   const preferred = inPreferredSetting(ideal, spaceGroup, elements);
   const parameters = idealParameters(preferred.lattice, spaceGroup);
-  const conventional = { lattice: latticeFrom(parameters), sites: preferred.sites };
+  const conventional = onLattice(preferred, latticeFrom(parameters));
 
   // The dimension of a representation's invariant subspace is the mean of its character.
   const rotations = operationsOf(spaceGroup).map((each) => each.rotation);
@@ -93,7 +105,7 @@ export function standardise(structure: Structure, elements = elementsOf(structur
     symmetry: {
       spaceGroup,
       symbol,
-      tolerance: SYMMETRY_TOLERANCE,
+      tolerance,
       conventional: parameters,
       freeStrains,
       freeCoordinates,

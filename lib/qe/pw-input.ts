@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { elementOf } from '../crystal/elements.ts';
-import { elementsOf, Structure } from '../crystal/structure.ts';
+import { elementsOf, Site, Structure } from '../crystal/structure.ts';
 import { Vec3 } from '../crystal/vector.ts';
 import { defined } from '../errors.ts';
 import { FileRef } from '../store/file-store.ts';
@@ -31,7 +31,8 @@ export const PwInput = z.object({
   electrons: Namelist,
   ions: Namelist.optional(),
   cell: Namelist.optional(),
-  structure: Structure,
+  /** Without labels, which would give one crystal a key for each way of naming its atoms. */
+  structure: Structure.extend({ sites: z.array(Site.omit({ label: true })).min(1) }),
   pseudopotentials: z.record(z.string(), PseudoFile),
   kPoints: KPoints,
   /** U in eV, by manifold: "Fe-3d". */
@@ -60,6 +61,20 @@ function kPointsCard(kPoints: KPoints): string[] {
   return ['K_POINTS automatic', `  ${[...kPoints.mesh, ...offsets].join(' ')}`];
 }
 
+/** The positions, k-points and cell. `names` are the species of the atoms, where those are not their elements. */
+export function geometryCards({ lattice, sites }: Structure, kPoints: KPoints, names: string[] = []): string[] {
+  return [
+    'ATOMIC_POSITIONS crystal',
+    ...sites.map(({ element, position, fixed }, atom) => {
+      const movable = fixed?.map((isFixed) => (isFixed ? ' 0' : ' 1')).join('') ?? '';
+      return `  ${(names[atom] ?? element).padEnd(2)}${row(position)}${movable}`;
+    }),
+    ...kPointsCard(kPoints),
+    'CELL_PARAMETERS angstrom',
+    ...lattice.map(row),
+  ];
+}
+
 export function writePwInput(input: PwInput): string {
   const { structure, hubbard } = input;
   const elements = elementsOf(structure);
@@ -76,14 +91,7 @@ export function writePwInput(input: PwInput): string {
     ...elements.map(
       (symbol) => `  ${symbol} ${elementOf(symbol).mass} ${defined(input.pseudopotentials[symbol]).name}`,
     ),
-    'ATOMIC_POSITIONS crystal',
-    ...structure.sites.map(({ element, position, fixed }) => {
-      const movable = fixed?.map((isFixed) => (isFixed ? ' 0' : ' 1')).join('') ?? '';
-      return `  ${element.padEnd(2)}${row(position)}${movable}`;
-    }),
-    ...kPointsCard(input.kPoints),
-    'CELL_PARAMETERS angstrom',
-    ...structure.lattice.map(row),
+    ...geometryCards(structure, input.kPoints),
     ...(hubbard
       ? ['HUBBARD (ortho-atomic)', ...Object.entries(hubbard).map(([manifold, u]) => `U ${manifold} ${u}`)]
       : []),

@@ -21,11 +21,11 @@ export const listCatalogue = defineTask({
   output: z.array(CatalogueEntry),
 });
 
-/** Looks a material up in the built-in library. */
+/** Looks a material up in the built-in library or a database, or builds it on a prototype. */
 export const findMaterial = defineTask({
   service,
   verb: 'find',
-  input: LibraryRequest.required({ formula: true }),
+  input: MaterialRequest.pick({ formula: true, phase: true, lattice: true, source: true, id: true }),
   output: ResolvedMaterial,
 });
 
@@ -33,7 +33,7 @@ export const findMaterial = defineTask({
 export const readMaterial = defineTask({
   service,
   verb: 'read',
-  version: 1,
+  version: 2,
   input: LibraryRequest.extend({ attachment: Attachment }),
   output: ResolvedMaterial,
 });
@@ -59,6 +59,14 @@ export const describeFile = defineTask({
   verb: 'info',
   input: z.object({ attachment: Attachment }),
   output: FileDescription,
+});
+
+/** Many files at once. They travel in the task, since storing each would take longer than reading it. */
+export const describeFiles = defineTask({
+  service,
+  verb: 'info-many',
+  input: z.array(z.object({ name: z.string(), base64: z.string() })),
+  output: z.array(z.union([FileDescription, z.object({ status: z.enum(['rejected', 'failed']), reason: z.string() })])),
 });
 
 /** Writes the cell as the file has it, in the format that the ending of `name` stands for. */

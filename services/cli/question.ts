@@ -13,9 +13,9 @@ export interface Asking {
 }
 
 const LARGEST_ATTACHMENT_BYTES = 64 * 2 ** 20;
-const STRUCTURE_FILE = /\.(m?cif|vasp|poscar)$|(^|\/)(POSCAR|CONTCAR)[\w.-]*$/i;
+const STRUCTURE_FILE = /[^./]\.((ext)?xyz|pw[io]|in|out|json)$|\.(m?cif|vasp|poscar)$|(^|\/)(POSCAR|CONTCAR)[\w.-]*$/i;
 
-async function readUserFile(path: string, largestBytes: number): Promise<Buffer> {
+export async function readUserFile(path: string, largestBytes = LARGEST_ATTACHMENT_BYTES): Promise<Buffer> {
   if (!existsSync(path)) throw new Rejection(`There is no file ${path}. Check its name and folder.`);
   const about = await stat(path);
   if (!about.isFile()) throw new Rejection(`${path} is not a file. Name the file itself.`);
@@ -27,7 +27,7 @@ async function readUserFile(path: string, largestBytes: number): Promise<Buffer>
 }
 
 export async function attach(path: string, files: FileStore): Promise<Attachment> {
-  return { name: basename(path), ref: await files.put(await readUserFile(path, LARGEST_ATTACHMENT_BYTES)) };
+  return { name: basename(path), ref: await files.put(await readUserFile(path)) };
 }
 
 /** Reads what was typed, and puts every file that it refers to in the store. */

@@ -1,20 +1,27 @@
-"""Calls into gemmi and seekpath. Each is imported on need, so that neither waits for the other."""
+"""Calls into gemmi, seekpath and spglib. Each is imported on need, so that none waits for another."""
 
 from typing import TypedDict
 
 from bridge import Rejection, serve
 
 
-class PathRequest(TypedDict):
+class CellRequest(TypedDict):
     cell: tuple[list[list[float]], list[list[float]], list[int]]
     tolerance: float
 
 
-def band_path(request: PathRequest) -> dict[str, object]:
+def band_path(request: CellRequest) -> dict[str, object]:
     import seekpath
 
     found = seekpath.get_path_orig_cell(tuple(request["cell"]), symprec=request["tolerance"])
     return {"points": found["point_coords"], "path": found["path"]}
+
+
+def space_group(request: CellRequest) -> int | None:
+    import spglib
+
+    found = spglib.get_symmetry_dataset(tuple(request["cell"]), symprec=request["tolerance"])
+    return int(found.number) if found else None
 
 
 class TagRequest(TypedDict):
@@ -71,4 +78,4 @@ def group_settings(name: str) -> list[dict[str, object]]:
     ]
 
 
-serve(band_path, cif_blocks, hall_operations, group_settings)
+serve(band_path, space_group, cif_blocks, hall_operations, group_settings)

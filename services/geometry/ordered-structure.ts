@@ -1,3 +1,4 @@
+import { isMagnetic, MOMENT_TOLERANCE } from '#lib/crystal/moments.ts';
 import type { Structure } from '#lib/crystal/structure.ts';
 import { Rejection } from '#lib/errors.ts';
 import { cellComposition, declaredReadings, formulaConflict, isFull } from './contents.ts';
@@ -9,7 +10,7 @@ export function orderedStructure(file: FileStructure, name: string): { structure
   const partial = file.sites.find((site) => !isFull(site));
   if (partial) {
     throw new Rejection(
-      `${name} has partial occupancies, such as ${partial.occupancy} for ${partial.label}, and a calculation needs whole atoms. Attach an ordered model of it.`,
+      `${name} has partial occupancies, such as ${partial.occupancy} for ${partial.label ?? partial.element}, and a calculation needs whole atoms. Attach an ordered model of it.`,
     );
   }
 
@@ -38,6 +39,27 @@ export function orderedStructure(file: FileStructure, name: string): { structure
     );
   }
   if (file.sites.some((site) => site.isotope)) notes.push('Its heavy isotopes of hydrogen are treated as H.');
-  const sites = file.sites.map(({ element, position, fixed }) => ({ element, position, ...(fixed && { fixed }) }));
+  const hasOrder = file.sites.some(isMagnetic);
+  if (!hasOrder && file.sites.some((site) => site.moment?.some(Boolean)))
+    notes.push(`Its moments are all below ${MOMENT_TOLERANCE} μB, and were taken as none.`);
+  const sites = file.sites.map(({ element, position, fixed, moment, label }) => ({
+    element,
+    position,
+    ...(fixed && { fixed }),
+    ...(hasOrder && moment && { moment }),
+    ...(label && { label }),
+  }));
   return { structure: { lattice: file.lattice, sites }, notes };
+}
+
+/** A POSCAR fixes coordinates along cell vectors, pw.x along x, y and z. They agree if the free vectors span the free axes. */
+export function refuseObliqueConstraints({ lattice, sites }: Structure, name: string, target: string): void {
+  const atom = sites.findIndex(({ fixed }) =>
+    lattice.some((vector, i) => fixed && !fixed[i] && vector.some((entry, j) => fixed[j] && Math.abs(entry) > 1e-6)),
+  );
+  if (atom >= 0) {
+    throw new Rejection(
+      `Atom ${atom + 1} of ${name} is partly fixed in a cell whose vectors are oblique to x, y and z, which ${target} cannot express. Fix it wholly, or free it.`,
+    );
+  }
 }

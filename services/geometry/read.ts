@@ -1,16 +1,18 @@
 import { type Composition, formatFormula, reduced, sameComposition } from '#lib/crystal/formula.ts';
+import { bare, isMagnetic, orderOfMoments } from '#lib/crystal/moments.ts';
 import type { Structure } from '#lib/crystal/structure.ts';
-import { type StandardCells, standardise } from '#lib/crystal/symmetry.ts';
+import { type StandardCells, SYMMETRY_TOLERANCE, standardise } from '#lib/crystal/symmetry.ts';
 import { Rejection } from '#lib/errors.ts';
-import type { ResolvedMaterial } from '#lib/study/material.ts';
+import type { KnownTraits, ResolvedMaterial } from '#lib/study/material.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import { calculationCell } from './calculation-cell.ts';
 import { cellComposition } from './contents.ts';
 import type { FileStructure } from './formats/file-structure.ts';
+import { symmetryToleranceOf } from './formats/precision.ts';
 import { entriesWith } from './library/entries.ts';
 import { entriesAllowed, substanceNamed } from './library/lookup.ts';
 import { hasStructureOf, matchingEntry, prototypesOf } from './library/recognise.ts';
-import { orderedStructure } from './ordered-structure.ts';
+import { orderedStructure, refuseObliqueConstraints } from './ordered-structure.ts';
 
 type Request = Pick<MaterialRequest, 'formula' | 'phase' | 'lattice'>;
 
@@ -43,36 +45,51 @@ function refuseOtherMaterial(
   );
 }
 
-/** A POSCAR fixes coordinates along cell vectors, pw.x along x, y and z. They agree if the free vectors span the free axes. */
-function refuseObliqueConstraints({ lattice, sites }: Structure, name: string): void {
-  const atom = sites.findIndex(({ fixed }) =>
-    lattice.some((vector, i) => fixed && !fixed[i] && vector.some((entry, j) => fixed[j] && Math.abs(entry) > 1e-6)),
-  );
-  if (atom >= 0) {
-    throw new Rejection(
-      `Atom ${atom + 1} of ${name} may move only along cell vectors that are oblique to x, y and z, which pw.x cannot impose. Fix it wholly, or free it.`,
-    );
-  }
+/** Moments in a file outrank the library, except that parallel ones are often only where a database's run started. */
+function magnetismOf(structure: Structure, known: KnownTraits): { known: KnownTraits; notes: string[] } {
+  const order = orderOfMoments(structure);
+  if (!order) return { known, notes: [] };
+  if (order === 'ferromagnetic' && ['antiferromagnetic', 'ferrimagnetic'].includes(known.magnetism ?? ''))
+    return { known, notes: [`Its moments are parallel, but the material is known to be ${known.magnetism}.`] };
+  return { known: { ...known, magnetism: order }, notes: [`Its moments make it ${order}.`] };
 }
 
 export function materialFromFile(file: FileStructure, name: string, request: Request): ResolvedMaterial {
   const { structure, notes } = orderedStructure(file, name);
-  refuseObliqueConstraints(structure, name);
+  if (file.fixesAlongCell) refuseObliqueConstraints(structure, name, 'pw.x');
+  if (file.charge) {
+    throw new Rejection(
+      `${name} has a net charge of ${file.charge} e, and Solido calculates only neutral cells. Remove the charge from the file if the neutral one is meant.`,
+    );
+  }
   const composition = reduced(cellComposition(file));
   const formula = formatFormula(composition);
-  const cells = standardise(structure, Object.keys(composition));
-  refuseOtherMaterial(request, name, composition, cells);
+  const tolerance = symmetryToleranceOf(file);
+  if (tolerance > SYMMETRY_TOLERANCE)
+    notes.push(
+      `Its coordinates are rounded to three digits, so symmetry was sought within ${tolerance} Å, not ${SYMMETRY_TOLERANCE} Å.`,
+    );
+  const cells = standardise(structure, Object.keys(composition), tolerance);
+  // A phase is an arrangement of atoms, whatever their moments and constraints.
+  const isMarked = structure.sites.some((site) => site.fixed || isMagnetic(site));
+  const atomsAlone = isMarked ? standardise(bare(structure), Object.keys(composition), tolerance) : cells;
+  refuseOtherMaterial(request, name, composition, atomsAlone);
+  if (cells.symmetry.spaceGroup !== atomsAlone.symmetry.spaceGroup)
+    notes.push(
+      `Its moments or constraints lower the space group from ${atomsAlone.symmetry.symbol}, that of the atoms alone.`,
+    );
 
   const cell = calculationCell(structure, cells, formula, request.lattice);
-  const entry = cell.hasVacuum ? undefined : matchingEntry(cells);
+  const entry = cell.hasVacuum ? undefined : matchingEntry(atomsAlone);
+  const magnetism = magnetismOf(structure, entry?.known ?? {});
   const recognition = entry
     ? [`It has the formula and symmetry of the built-in library's ${entry.phase} ${formula}.`]
     : [];
   return {
     formula,
     ...(entry && { phase: entry.phase }),
-    known: entry?.known ?? {},
+    known: magnetism.known,
     ...cell,
-    provenance: [`${formula} was read from ${name}.`, ...notes, ...recognition, ...cell.provenance],
+    provenance: [`${formula} was read from ${name}.`, ...notes, ...recognition, ...magnetism.notes, ...cell.provenance],
   };
 }

@@ -6,6 +6,7 @@ import {
   type Attachment,
   convertFile,
   describeFile,
+  describeFiles,
   findBandPath,
   findMaterial,
   findSymmetry,
@@ -14,29 +15,33 @@ import {
 } from '#lib/tasks/geometry.ts';
 import { handle, type ServiceFactory, type TaskContext } from '#lib/tasks/service.ts';
 import { bandPathOf } from './band-path.ts';
-import { buildingHandlers } from './building/handlers.ts';
+import { createBuilders } from './building/handlers.ts';
 import { convertStructure } from './convert.ts';
-import { describeStructure } from './describe.ts';
-import { findInLibrary } from './find.ts';
+import { describeEach, describeStructure } from './describe.ts';
+import { findAnywhere } from './find.ts';
 import { readStructureFile } from './formats/read-file.ts';
 import { libraryEntries } from './library/entries.ts';
 import { materialFromFile } from './read.ts';
 
 export const createService: ServiceFactory = ({ config, files }) => {
   const python = pythonWorkers(join(import.meta.dirname, 'engine.py'), config);
+  const builders = createBuilders(config);
   const open = (attachment: Attachment, { signal }: TaskContext) =>
     readStructureFile(attachment, files, { python, signal });
   return {
     handlers: [
-      ...buildingHandlers(),
+      ...builders.handlers,
       handle(listCatalogue, () => libraryEntries().map((entry) => CatalogueEntry.parse(entry))),
-      handle(findMaterial, findInLibrary),
+      handle(findMaterial, (request, { signal }) =>
+        findAnywhere(request, { files, offline: config.offline, env: process.env, signal }),
+      ),
       handle(readMaterial, async ({ attachment, ...request }, context) =>
         materialFromFile(await open(attachment, context), attachment.name, request),
       ),
       handle(describeFile, async ({ attachment }, context) =>
-        describeStructure(await open(attachment, context), attachment.name),
+        describeStructure(await open(attachment, context), attachment.name, { python, signal: context.signal }),
       ),
+      handle(describeFiles, (contents, { signal }) => describeEach(contents, { python, signal })),
       handle(convertFile, async ({ attachment, name }, context) => {
         const { text, notes } = convertStructure(await open(attachment, context), attachment.name, name);
         return { ref: await files.put(text), notes };
@@ -44,6 +49,8 @@ export const createService: ServiceFactory = ({ config, files }) => {
       handle(findSymmetry, (structure) => standardise(structure).symmetry),
       handle(findBandPath, (structure, { signal }) => bandPathOf(structure, python, signal)),
     ],
-    close: python.close,
+    async close() {
+      await Promise.all([python.close(), builders.close()]);
+    },
   };
 };

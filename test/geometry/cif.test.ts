@@ -58,7 +58,7 @@ test.each([
     MGO + MGO.replace('sample', 'hot').replaceAll('4.2', '4.3'),
     /2 structures \(data_sample, data_hot\)/,
   ],
-  ['moments', `${MGO}_atom_site_moment.label Mg1\n`, /Magnetic/],
+  ['a moment without components', `${MGO}_atom_site_moment.label Mg1\n`, /crystalaxis_x/],
 ])('a CIF with %s is refused', async (_, text, message) => {
   expect(await refusal(read(text))).toMatch(message);
 });

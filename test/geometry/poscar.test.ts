@@ -49,7 +49,7 @@ test.each([
   ['an oblique constraint', selective('F F T').replace('0 0 4.123', '1 0 4.123'), /Atom 1.*oblique/],
   ['UTF-16', Buffer.from(CSCL, 'utf16le'), /UTF-8/],
   ['nothing', '\n', /empty/],
-  ['another format', '1\nwater\nO 0 0 0\n', /not supported yet/],
+  ['another format', 'HEADER water\nEND\n', /not laid out as/],
 ])('a file with %s is refused', async (_, text, message) => {
   expect(await refusal(read(text))).toMatch(message);
 });
@@ -111,5 +111,5 @@ test('convert picks the format by name, and says what it drops', async () => {
   const asCif = await run(convertFile, { attachment, name: 'salt.CIF' });
   expect(await info(await files.read(asCif.ref))).toMatchObject({ formula: 'CsCl', sites: 2, spaceGroup: 221 });
   expect(asCif.notes).toEqual([expect.stringMatching(/fixed/)]);
-  expect(await refusal(run(convertFile, { attachment, name: 'salt.xyz' }))).toMatch(/\.cif, \.vasp/);
+  expect(await refusal(run(convertFile, { attachment, name: 'salt.pdb' }))).toMatch(/\.cif, \.vasp/);
 });

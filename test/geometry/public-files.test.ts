@@ -12,9 +12,8 @@ const expectedIn = (folder: string): [string, any][] =>
   Object.entries(JSON.parse(String(contentOf(folder, 'expected.json'))).files);
 
 describeWithSharedData('public structure files', () => {
-  test.each(expectedIn('structures'))('%s', async (name, { format, formula, sites, volume, spaceGroup }) => {
+  test.each(expectedIn('structures'))('%s', async (name, { formula, sites, volume, spaceGroup }) => {
     const content = contentOf('structures', name);
-    if (!['cif', 'poscar'].includes(format)) return expect(await refusal(read(content))).toMatch(/not supported yet/);
     const found = await info(content);
     expect(found).toEqual({
       formula: found.formula,
@@ -24,7 +23,7 @@ describeWithSharedData('public structure files', () => {
       ordered: true,
     });
     expect(parseFormula(found.formula)).toEqual(parseFormula(formula));
-    expect(await read(content)).toMatchObject({ formula: found.formula, hasVacuum: name.includes('slab') });
+    expect(await read(content)).toMatchObject({ formula: found.formula, hasVacuum: /slab|molecule|H2-/.test(name) });
   });
 
   test.each(expectedIn('disordered'))('%s is described, and refused for a study', async (name, expected) => {

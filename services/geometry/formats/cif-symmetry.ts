@@ -1,22 +1,14 @@
 import { z } from 'zod';
 import { neighbourFinder } from '#lib/crystal/neighbours.ts';
-import { nearestImage, type Operation, operate, orbitOf, parseFraction, wrapped } from '#lib/crystal/operations.ts';
-import {
-  apply,
-  determinant,
-  dot,
-  type Mat3,
-  multiply,
-  norm,
-  subtract,
-  transpose,
-  triple,
-  type Vec3,
-} from '#lib/crystal/vector.ts';
-import { defined, Rejection } from '#lib/errors.ts';
+import { nearestImage, type Operation, orbitOf } from '#lib/crystal/operations.ts';
+import { apply, dot, type Mat3, multiply, norm, subtract, triple } from '#lib/crystal/vector.ts';
+import { defined } from '#lib/errors.ts';
 import type { CifBlock } from './cif-block.ts';
+import { imageMoment, type MagneticOperation } from './cif-moments.ts';
+import { parseOperation } from './cif-operations.ts';
 import type { FileSite, ReadingContext } from './file-structure.ts';
 import { checkAtomCount } from './limits.ts';
+import { precisionOfThirds } from './precision.ts';
 
 export interface Setting {
   name: string;
@@ -25,62 +17,6 @@ export interface Setting {
 
 /** In Å. Images of an atom that are closer than this are one atom on a special position. */
 export const SAME_POSITION = 0.03;
-const MAX_OPERATIONS = 768;
-
-/** Reads "-y, x-y, z+1/2". */
-function parseOperation(text: string): Operation {
-  const malformed = () => new Rejection(`"${text}" is not a symmetry operation. Write it like -y, x-y, z+1/2.`);
-  const parts = text.toLowerCase().replace(/\s/g, '').split(',');
-  if (parts.length !== 3) throw malformed();
-  const translation: Vec3 = [0, 0, 0];
-  const rows = triple((axis) => {
-    const row: Vec3 = [0, 0, 0];
-    for (const term of defined(parts[axis]).split(/(?=[+-])/)) {
-      const [, sign, amount, letter] = term.match(/^([+-]?)([\d.]+(?:\/\d+)?)?\*?([xyz])?$/) ?? [];
-      const value = (sign === '-' ? -1 : 1) * parseFraction(amount ?? '1');
-      if (!(amount || letter) || !Number.isFinite(value)) throw malformed();
-      if (letter) row[letter === 'x' ? 0 : letter === 'y' ? 1 : 2] += value;
-      else translation[axis] += value;
-    }
-    return row;
-  });
-  if (Math.abs(determinant(rows)) !== 1) throw malformed();
-  // 0.3333 means a third.
-  const exact = (value: number) =>
-    Math.abs(value * 24 - Math.round(value * 24)) < 0.01 ? Math.round(value * 24) / 24 : value;
-  return { rotation: transpose(rows), translation: triple((i) => exact(translation[i])) };
-}
-
-/** Whether each product of two operations is among them. A list with lines missing fails this. */
-function isGroup(operations: Operation[]): boolean {
-  const keyOf = ({ rotation, translation }: Operation) =>
-    `${rotation} ${wrapped(translation).map((entry) => Math.round(entry * 2400))}`;
-  const listed = new Set(operations.map(keyOf));
-  // The products of the centrings and of one operation for each rotation reach all the others.
-  const byRotation = Map.groupBy(operations, ({ rotation }) => rotation.join());
-  const factors = [...byRotation].flatMap(([key, kind]) => (key === '1,0,0,0,1,0,0,0,1' ? kind : kind.slice(0, 1)));
-  return (
-    new Set([...byRotation.values()].map((kind) => new Set(kind.map(keyOf)).size)).size <= 1 &&
-    factors.every((a) =>
-      factors.every((b) =>
-        listed.has(keyOf({ rotation: multiply(a.rotation, b.rotation), translation: operate(b, a.translation) })),
-      ),
-    )
-  );
-}
-
-export function listedOperations(block: CifBlock): Operation[] {
-  const texts = block.column('_space_group_symop_operation_xyz', '_symmetry_equiv_pos_as_xyz');
-  if (texts.length > MAX_OPERATIONS)
-    throw new Rejection(`It lists more than the limit of ${MAX_OPERATIONS} symmetry operations. Export it in P1.`);
-  const operations = [...new Set(texts)].map(parseOperation);
-  if (!isGroup(operations)) {
-    throw new Rejection(
-      'Its symmetry operations do not form a group, so some are missing or mistyped. Export it again.',
-    );
-  }
-  return operations;
-}
 
 /** The name that the block gives its space group, and the settings that may be meant by it. */
 export async function namedGroup(
@@ -125,13 +61,17 @@ export function fitsCell(operations: Operation[], lattice: Mat3): boolean {
 }
 
 /** Fills the cell. Where a file lists images of an atom that it has listed already, they count once. */
-export function expand(atoms: FileSite[], operations: Operation[], lattice: Mat3): FileSite[] {
+export function expand(atoms: FileSite[], operations: MagneticOperation[], lattice: Mat3): FileSite[] {
   checkAtomCount(atoms.length);
   if (operations.length <= 1) return atoms;
   const images: (FileSite & { row: FileSite })[] = [];
   for (const row of atoms) {
-    const orbit = orbitOf(row.position, operations, lattice, SAME_POSITION);
-    images.push(...orbit.map((position) => ({ ...row, position, row })));
+    // In a large cell, 0.333 is further from a third than that.
+    const tolerance = Math.max(SAME_POSITION, Math.min(0.1, 2 * (precisionOfThirds(lattice, [row.position]) ?? 0)));
+    for (const position of orbitOf(row.position, operations, lattice, tolerance)) {
+      const moment = row.moment && imageMoment(row, row.moment, position, operations, lattice);
+      images.push({ ...row, position, row, ...(moment && { moment }) });
+    }
     checkAtomCount(images.length);
   }
   const neighboursOf = neighbourFinder({ lattice, sites: images }, SAME_POSITION);
@@ -144,5 +84,5 @@ export function expand(atoms: FileSite[], operations: Operation[], lattice: Mat3
     .filter(
       ({ row }, i) => !neighboursOf(i).some(({ index }) => index < i && isImageOf(row, defined(images[index]).row)),
     )
-    .map(({ row, position }) => ({ ...row, position }));
+    .map(({ row: _, ...image }) => image);
 }

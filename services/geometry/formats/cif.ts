@@ -6,8 +6,10 @@ import { Rejection } from '#lib/errors.ts';
 import { declaredReadings, formulaConflict, isOrdered } from '../contents.ts';
 import { listedAtoms } from './cif-atoms.ts';
 import { type CifBlock, cifNumber, parseBlocks } from './cif-block.ts';
-import { expand, fitsCell, listedOperations, namedGroup } from './cif-symmetry.ts';
-import type { FileStructure, Format, ReadingContext } from './file-structure.ts';
+import { withMoments } from './cif-moments.ts';
+import { listedOperations, magneticOperations } from './cif-operations.ts';
+import { expand, fitsCell, namedGroup } from './cif-symmetry.ts';
+import type { FileSite, FileStructure, Format, ReadingContext } from './file-structure.ts';
 import { checkCell } from './limits.ts';
 import { decimalOf } from './numbers.ts';
 
@@ -32,11 +34,26 @@ function latticeOf(block: CifBlock): Mat3 {
   return lattice;
 }
 
+/** Only magnetic operations say how the moments of an atom's images point. */
+function refuseUnknownMagneticSymmetry(block: CifBlock, atoms: FileSite[], groups: Operation[][]): void {
+  const name = block.value('_space_group_magn_name_bns', '_space_group_magn_number_bns') ?? 'P1';
+  const hasImages = groups.some((operations) => operations.length > 1);
+  if (!/^(P\s*1|1\.1)$/i.test(name) || (hasImages && atoms.some((atom) => atom.moment))) {
+    throw new Rejection(
+      'It is magnetic but lists no magnetic operations (_space_group_symop_magn_operation.xyz). Export it with them.',
+    );
+  }
+}
+
 async function readBlock(block: CifBlock, text: string, context: ReadingContext): Promise<FileStructure> {
   const lattice = latticeOf(block);
   const formula = block.value('_chemical_formula_sum');
   const declared = formula ? { formula, units: decimalOf(block.value('_cell_formula_units_z') ?? '') } : undefined;
-  const atoms = listedAtoms(block, text, declaredReadings(formula ?? '').flatMap(Object.keys));
+  const atoms = withMoments(
+    listedAtoms(block, text, declaredReadings(formula ?? '').flatMap(Object.keys)),
+    block,
+    lattice,
+  );
   if (atoms.length === 0) throw new Rejection('Every site in its atom list is empty or a dummy. Export it again.');
   const filledBy = (operations: Operation[], ...notes: string[]): FileStructure => ({
     lattice,
@@ -45,8 +62,12 @@ async function readBlock(block: CifBlock, text: string, context: ReadingContext)
     notes,
   });
 
-  const listed = listedOperations(block);
-  const { name, settings } = await namedGroup(block, context);
+  const magnetic = magneticOperations(block);
+  const listed = magnetic.length > 0 ? magnetic : listedOperations(block);
+  // Beside magnetic operations, a plain name is that of the parent structure.
+  const { name, settings } = magnetic.length > 0 ? { name: '', settings: [] } : await namedGroup(block, context);
+  if (magnetic.length === 0)
+    refuseUnknownMagneticSymmetry(block, atoms, [listed, ...settings.map((each) => each.operations)]);
   const fitting = settings.filter((setting) => fitsCell(setting.operations, lattice));
   if (listed.length > 0) {
     if (!fitsCell(listed, lattice))
@@ -54,6 +75,8 @@ async function readBlock(block: CifBlock, text: string, context: ReadingContext)
         'Its symmetry operations do not fit the lengths and angles of its cell. Correct one or the other.',
       );
     const structure = filledBy(listed);
+    if (magnetic.length > 0 && !atoms.some((atom) => atom.moment))
+      structure.notes.push('It has magnetic operations but no moments.');
     const lacksAtoms = ({ operations }: { operations: Operation[] }) =>
       operations.length > listed.length && filledBy(operations).sites.length > structure.sites.length;
     if (fitting.length > 0 && fitting.every(lacksAtoms)) {
@@ -85,14 +108,9 @@ async function readBlock(block: CifBlock, text: string, context: ReadingContext)
 }
 
 async function readCif(text: string, context: ReadingContext): Promise<FileStructure> {
-  if (/^[ \t]*(_space_group\S*[_.]magn|_magnetic_space_group|_atom_site_moment)/im.test(text)) {
+  if (/^[ \t]*(_space_group\S*[_.]ssg_|_cell_wave_vector|_atom_site_moment_fourier)/im.test(text)) {
     throw new Rejection(
-      'Magnetic CIFs are not supported yet, since their moments would be lost. Attach a plain CIF or a POSCAR.',
-    );
-  }
-  if (/^[ \t]*(_space_group\S*[_.]ssg_|_cell_wave_vector)/im.test(text)) {
-    throw new Rejection(
-      'It describes a modulated structure, which has no periodic cell. Attach a commensurate approximant.',
+      'It describes a modulated or incommensurate structure, which has no periodic cell. Attach a commensurate approximant.',
     );
   }
   const blocks = await parseBlocks(text, context);

@@ -17,6 +17,8 @@ export interface FileStructure {
   declared?: { formula: string /** How many times the cell holds the formula. */; units?: number };
   /** In Å: how far rounding may have moved an atom, where the coordinates have few digits. */
   precision?: number;
+  /** Whether `fixed` refers to the cell vectors, as in VASP, and not to x, y and z. */
+  fixesAlongCell?: boolean;
   /** In e, where the file gives the cell a net charge. */
   charge?: number;
   /** Sentences on what the reader had to assume. */

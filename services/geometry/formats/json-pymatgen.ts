@@ -85,5 +85,5 @@ export function fromPymatgen(dict: unknown): FileStructure {
     .flatMap(({ species }) => species)
     .reduce((sum, each) => sum + each.occu * (each.oxidation_state ?? 0), 0);
   const charge = document.charge && Math.abs(document.charge - formal) > 1e-3 ? document.charge : undefined;
-  return { lattice, sites, notes, ...(charge && { charge }) };
+  return { lattice, sites, notes, fixesAlongCell: true, ...(charge && { charge }) };
 }

@@ -4,27 +4,11 @@ import { apply, inverse, type Mat3, triple, Vec3 } from '#lib/crystal/vector.ts'
 import { defined, Rejection } from '#lib/errors.ts';
 import type { FileSite, FileStructure, Format } from './file-structure.ts';
 import { checkAtomCount, checkCell } from './limits.ts';
+import { endsEarly, expected, type Line, vectorOn, wordsOf } from './lines.ts';
 import { decimalOf, refuseCutCoordinate } from './numbers.ts';
 import { speciesOf } from './species.ts';
 
-interface Line {
-  number: number;
-  words: string[];
-}
-
-const wordsOf = (text: string) => text.replace(/[!#].*/, '').match(/\S+/g) ?? [];
 const isNumber = (word: string) => decimalOf(word) !== undefined;
-
-function expected({ number, words }: Line, what: string): Rejection {
-  const found = words.length > 0 ? `reads "${words.join(' ').slice(0, 80)}"` : 'is empty';
-  return new Rejection(`Line ${number} should hold ${what}, but ${found}. Correct that line.`);
-}
-
-function vectorOn(line: Line, what: string): Vec3 {
-  const vector = Vec3.safeParse(line.words.slice(0, 3).map(decimalOf));
-  if (!vector.success) throw expected(line, `three numbers, ${what}`);
-  return vector.data;
-}
 
 /** One factor, one for each Cartesian axis, or, if negative, the volume of the cell. */
 function scaleFactors(line: Line, vectors: Mat3): Vec3 {
@@ -58,9 +42,7 @@ function readPoscar(text: string): FileStructure {
   let consumed = 1;
   const peek = (): Line => ({ number: consumed + 1, words: wordsOf(lines[consumed] ?? '') });
   function take(what: string): Line {
-    if (consumed >= lines.length) {
-      throw new Rejection(`It ends at line ${lines.length}, before ${what}, so it looks truncated. Copy it again.`);
-    }
+    if (consumed >= lines.length) throw endsEarly(lines.length, what);
     const line = peek();
     consumed += 1;
     return line;
@@ -148,7 +130,7 @@ function readPoscar(text: string): FileStructure {
       : [
           `It has no line of element names, so they were taken from ${names ? 'its comment' : 'the labels of its atoms'}.`,
         ];
-  return { lattice, sites, notes };
+  return { lattice, sites, notes, fixesAlongCell: true };
 }
 
 export const poscar: Format = {
