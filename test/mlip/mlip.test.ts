@@ -1,56 +1,23 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { readConfig } from '../../lib/config.ts';
 import { volumeOf } from '../../lib/crystal/lattice.ts';
 import { withVolume } from '../../lib/crystal/structure.ts';
 import { ensureEngine } from '../../lib/engines/install.ts';
 import { Rejection } from '../../lib/errors.ts';
-import { choosePotential, runPotential } from '../../lib/tasks/mlip.ts';
+import { choosePotential } from '../../lib/tasks/mlip.ts';
 import { EV_PER_RYDBERG, GPA_PER_EV_PER_CUBIC_ANGSTROM } from '../../lib/units.ts';
-import { createService } from '../../services/mlip/service.ts';
+import { box, crooked, crystal, fcc, near, openService, silicon } from './support.ts';
 
-const config = readConfig({ cores: 1 });
-const service = await createService({ config } as any);
-const call = async (task: any, input: any): Promise<any> =>
-  service.handlers
-    .find((handler) => handler.task === task)!
-    .run(input, { signal: new AbortController().signal } as any);
+const { config, call, ...service } = await openService();
 
 let potential: any;
 beforeAll(async () => {
-  potential = await call(choosePotential, { name: 'sevennet' });
+  potential = await service.choose('sevennet');
 });
-afterAll(() => service.close!());
+afterAll(service.close);
 
-const defaults = {
-  dispersion: 'none',
-  freedom: 'nothing',
-  pressureGPa: 0,
-  forceThreshold: 1e-3,
-  stressThresholdGPa: 0.02,
-};
-const run = (structure: any, more = {}) => call(runPotential, { structure, potential, ...defaults, ...more });
+const run = (structure: any, more = {}) => service.run(potential, structure, more);
 
-const crystal = (lattice: number[][], ...sites: any[][]): any => ({
-  lattice,
-  sites: sites.map(([element, position, fixed]) => ({ element, position, ...(fixed && { fixed }) })),
-});
-const fcc = (a: number) => [0, 1, 2].map((i) => [0, 1, 2].map((j) => (i === j ? 0 : a / 2)));
-const box = (a: number, c = a) => [
-  [a, 0, 0],
-  [0, a, 0],
-  [0, 0, c],
-];
-const silicon = crystal(fcc(5.43), ['Si', [0, 0, 0]], ['Si', [0.25, 0.25, 0.25]]);
-const crooked = crystal(
-  [
-    [0.1, 2.2, 2.1],
-    [2.1, 0, 2.3],
-    [2.0, 2.1, -0.1],
-  ],
-  ['Mg', [0, 0, 0]],
-  ['O', [0.46, 0.52, 0.55]],
-);
 const wurtzite = crystal(
   // Turned about x, so that no symmetry axis lies along a Cartesian one.
   [
@@ -105,7 +72,6 @@ print(json.dumps([a.get_potential_energy(), a.get_forces().tolist(), (a.get_stre
     const [energy, forces, stress, elements] = JSON.parse(printed.toString().trim().split('\n').at(-1)!);
     const chosen = await call(choosePotential, { name });
     const ours = await run(crooked, { potential: chosen });
-    const near = (rows: number[][], digits: number) => rows.map((row) => row.map((x) => expect.closeTo(x, digits)));
     expect(ours).toMatchObject({ structure: crooked, energy: expect.closeTo(energy, 4), steps: 0 });
     expect(ours).toMatchObject({ forces: near(forces, 4), stress: near(stress, 3) });
     expect(chosen.elements).toEqual(elements);
@@ -186,5 +152,39 @@ describe('relaxing', () => {
     const result = await run(silicon, { freedom: 'cell', pressureGPa: -100 });
     expect(result.converged).toBe(false);
     expect(result.steps).toBeLessThan(300);
+  });
+});
+
+describe('batching', () => {
+  test('structures that wait together share passes, and each gets the result it would get alone', async () => {
+    const cases: [any, object][] = [
+      [silicon, { freedom: 'cell', dispersion: 'd3bj' }],
+      [crooked, {}],
+      [crystal(box(12), ['Ar', [0, 0, 0]]), {}],
+      [wurtzite, { freedom: 'positions' }],
+    ];
+    const together = await Promise.all(cases.map(([structure, more]) => run(structure, more)));
+    expect(Math.max(...together.map(({ batchSize }) => batchSize))).toBeGreaterThan(1);
+    for (const [index, [structure, more]] of cases.entries()) {
+      const alone = await run(structure, more);
+      expect(alone.batchSize).toBe(1);
+      expect(together[index]).toMatchObject({
+        converged: true,
+        energy: expect.closeTo(alone.energy, 4),
+        forces: near(alone.forces, 3),
+        stress: near(alone.stress, 2),
+        structure: { lattice: near(alone.structure.lattice, 3) },
+      });
+    }
+  });
+
+  test('a structure that breaks the model fails alone', async () => {
+    const coincident = crystal(fcc(5.43), ['Si', [0, 0, 0]], ['O', [0, 0, 0]]);
+    const structures = [silicon, crooked, coincident, silicon];
+    const [first, second, bad, last]: any[] = await Promise.allSettled(structures.map((each) => run(each)));
+    expect(bad.reason.message).toMatch(/SevenNet-0 gave no result for this structure/);
+    expect(last.value.batchSize).toBeGreaterThan(1);
+    expect(last.value.energy).toBeCloseTo(first.value.energy, 4);
+    expect(second.value.energy).toBeCloseTo((await run(crooked)).energy, 4);
   });
 });
