@@ -8,7 +8,7 @@ import { Failure, Interruption } from '../errors.ts';
 
 /** What `solido setup` installs. The other Python environments are installed only when a potential needs them. */
 export const engineNames = ['qe', 'sssp', 'python', 'nats'] as const;
-export type PythonEnvironment = `${'python' | 'mace' | 'uma'}${'' | '-cuda'}`;
+export type PythonEnvironment = `${'python' | 'mace' | 'uma'}${'' | '-cuda'}` | 'molecules' | 'icet';
 export type EngineName = (typeof engineNames)[number] | PythonEnvironment;
 
 export const provisionScript = join(projectRoot, 'scripts/provision');

@@ -4,8 +4,10 @@ import type { Structure } from '#lib/crystal/structure.ts';
 import { supercellOf } from '#lib/crystal/supercell.ts';
 import { standardise } from '#lib/crystal/symmetry.ts';
 import { determinant, type Mat3 } from '#lib/crystal/vector.ts';
-import { Rejection } from '#lib/errors.ts';
+import { defined, Rejection } from '#lib/errors.ts';
 import { MAX_ATOMS } from '../formats/limits.ts';
+
+const MAX_TOTAL_ATOMS = 500_000;
 
 export type CellKind = 'conventional' | 'primitive' | 'given';
 
@@ -38,3 +40,23 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 /** "63 atoms (Mg32O31)" */
 export const contentsOf = (structure: Structure): string =>
   `${counted(structure.sites.length, 'atom')} (${formatFormula(compositionOf(structure))})`;
+
+/** Counts the atoms of all the structures of one request, and refuses it once they are too many. */
+export function atomBudget(remedy: string): (atoms: number) => void {
+  let spent = 0;
+  return (atoms) => {
+    spent += atoms;
+    if (spent > MAX_TOTAL_ATOMS) {
+      throw new Rejection(`Together the structures would pass the limit of ${MAX_TOTAL_ATOMS} atoms. ${remedy}`);
+    }
+  };
+}
+
+/** Adds -1, -2 and so on to the names that several share. */
+export function numbered<Item extends { name: string }>(items: Item[]): Item[] {
+  const namesakes = Map.groupBy(items, ({ name }) => name);
+  return items.map((item) => {
+    const own = defined(namesakes.get(item.name));
+    return own.length > 1 ? { ...item, name: `${item.name}-${own.indexOf(item) + 1}` } : item;
+  });
+}

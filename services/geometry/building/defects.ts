@@ -6,13 +6,11 @@ import { norm, triple, type Vec3 } from '#lib/crystal/vector.ts';
 import { defined, Rejection } from '#lib/errors.ts';
 import type { OptionsOf } from '#lib/study/operations.ts';
 import type { Built } from '#lib/tasks/building.ts';
-import { type Cell, cellOf, contentsOf, repeated } from './cells.ts';
+import { atomBudget, type Cell, cellOf, contentsOf, repeated } from './cells.ts';
 import { equivalenceOf } from './equivalence.ts';
 
 /** In Å, between a defect and its images. */
 const SEPARATION = 8;
-/** Over all the structures of one request. */
-const MAX_TOTAL_ATOMS = 500_000;
 
 interface Host {
   structure: Structure;
@@ -56,11 +54,7 @@ function hostOf(given: Structure, elements: string[], asked: Vec3 | undefined): 
       };
     });
   });
-  if (sites.length * structure.sites.length > MAX_TOTAL_ATOMS) {
-    throw new Rejection(
-      `There are ${sites.length} distinct sites in a cell of ${structure.sites.length} atoms, which passes the limit of ${MAX_TOTAL_ATOMS} atoms in all. Name one element, or use a smaller or more symmetric cell.`,
-    );
-  }
+  atomBudget('Name one element, or use a smaller or more symmetric cell.')(sites.length * structure.sites.length);
   const separation = Math.min(...reducedLattice(structure.lattice).map(norm));
   const shape = `${copies > 1 ? `a ${repeats.join('×')} supercell of ` : ''}the ${cell.kind} cell`;
   return {

@@ -2,11 +2,11 @@ import { findOverlap } from '#lib/crystal/contacts.ts';
 import { volumeOf } from '#lib/crystal/lattice.ts';
 import { type Structure, withVolume } from '#lib/crystal/structure.ts';
 import { diagonal } from '#lib/crystal/supercell.ts';
-import { standardise } from '#lib/crystal/symmetry.ts';
 import { determinant, inverse, type Mat3, multiply, triple, type Vec3 } from '#lib/crystal/vector.ts';
 import { defined, Rejection } from '#lib/errors.ts';
 import type { OptionsOf } from '#lib/study/operations.ts';
 import type { Built } from '#lib/tasks/building.ts';
+import { conventionalAxes } from './axes.ts';
 import { isKeptAsGiven } from './cells.ts';
 
 const signed = (percent: number) => `${percent < 0 ? '' : '+'}${Number(percent.toFixed(3))}`;
@@ -24,24 +24,14 @@ function byVolume(given: Structure, percent: number): Built {
   };
 }
 
-/** The axes to strain, and a cell in the same frame: the given one, unless it is turned away from the standard axes. */
-function axesAndCell(given: Structure): { axes: Mat3; of: string; cell: Structure } {
-  if (isKeptAsGiven(given)) return { axes: given.lattice, of: 'given', cell: given };
-  const { conventional, primitive } = standardise(given);
-  const steps = multiply(given.lattice, inverse(primitive.lattice)).flat();
-  const isAligned = steps.every((step) => Math.abs(step - Math.round(step)) < 1e-6);
-  return { axes: conventional.lattice, of: 'conventional', cell: isAligned ? given : primitive };
-}
-
 function byAxes(given: Structure, percents: Vec3): Built {
-  const { axes, of, cell } = axesAndCell(given);
+  const axes = conventionalAxes(given);
   const stretched = multiply(diagonal(triple((i) => 1 + percents[i] / 100)), axes);
   const [a, b, c] = percents.map(signed);
-  const replaced = cell === given ? '' : ' The result is the primitive cell, on the standard axes.';
   return {
     name: `a${a}_b${b}_c${c}`,
-    structure: deformed(cell, multiply(inverse(axes), stretched)),
-    description: `The ${of} cell's a, b and c are changed by ${a}%, ${b}% and ${c}%, at constant angles.${replaced}`,
+    structure: deformed(given, multiply(inverse(axes), stretched)),
+    description: `The ${isKeptAsGiven(given) ? 'given' : 'conventional'} cell's a, b and c are changed by ${a}%, ${b}% and ${c}%, at constant angles.`,
   };
 }
 
