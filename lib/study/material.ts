@@ -37,6 +37,10 @@ export const ResolvedMaterial = z.object({
   /** Whether empty space splits it into slabs, wires or molecules. */
   hasVacuum: z.boolean(),
   known: KnownTraits,
+  /** The database entry that it is. */
+  origin: z.object({ source: z.string(), id: z.string() }).optional(),
+  /** Whether its size is only a guess, so that nothing should be calculated at it. */
+  latticeGuessed: z.boolean().optional(),
   /** Sentences for the report: where the structure came from, why this phase, and what was done to it. */
   provenance: z.array(z.string()),
 });

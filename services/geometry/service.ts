@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { standardise } from '#lib/crystal/symmetry.ts';
 import { pythonWorkers } from '#lib/python/bridge.ts';
 import { CatalogueEntry } from '#lib/study/material.ts';
+import { readCell, writeCell } from '#lib/tasks/building.ts';
 import {
   type Attachment,
   convertFile,
@@ -15,8 +16,9 @@ import {
 } from '#lib/tasks/geometry.ts';
 import { handle, type ServiceFactory, type TaskContext } from '#lib/tasks/service.ts';
 import { bandPathOf } from './band-path.ts';
+import { givenCell } from './building/given-cell.ts';
 import { createBuilders } from './building/handlers.ts';
-import { convertStructure } from './convert.ts';
+import { convertStructure, writeStructure } from './convert.ts';
 import { describeEach, describeStructure } from './describe.ts';
 import { findAnywhere } from './find.ts';
 import { readStructureFile } from './formats/read-file.ts';
@@ -44,6 +46,13 @@ export const createService: ServiceFactory = ({ config, files }) => {
       handle(describeFiles, (contents, { signal }) => describeEach(contents, { python, signal })),
       handle(convertFile, async ({ attachment, name }, context) => {
         const { text, notes } = convertStructure(await open(attachment, context), attachment.name, name);
+        return { ref: await files.put(text), notes };
+      }),
+      handle(readCell, async ({ attachment, phase }, context) =>
+        givenCell(await open(attachment, context), attachment.name, phase),
+      ),
+      handle(writeCell, async ({ structure, name }) => {
+        const { text, notes } = writeStructure(structure, name);
         return { ref: await files.put(text), notes };
       }),
       handle(findSymmetry, (structure) => standardise(structure).symmetry),

@@ -1,6 +1,7 @@
 import { Rejection } from '#lib/errors.ts';
 import { asName, unusedName } from '#lib/study/names.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
+import { buildMolecule } from '#lib/tasks/building.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { findMaterial, readMaterial } from '#lib/tasks/geometry.ts';
 import type { NamedMaterial, Question } from '#lib/tasks/planner.ts';
@@ -9,18 +10,23 @@ import type { Folder } from '#lib/tasks/report.ts';
 /** The study folder's own entries, which no material's folder may replace. */
 const RESERVED = ['attached', 'result.json', 'study.yaml', 'report.md', 'report.html'];
 
-async function resolve(
-  { formula, phase, lattice, file }: MaterialRequest,
-  attachments: Question['attachments'],
-  caller: Caller,
-) {
-  if (file === undefined) {
-    if (formula) return call(caller, findMaterial, { formula, phase, lattice });
-    throw new Rejection('A material needs a "formula" or a "file". Which material is meant?');
-  }
+async function resolve(request: MaterialRequest, attachments: Question['attachments'], caller: Caller) {
+  const { name: _, file, molecule, smiles, ...crystal } = request;
+  const keys = Object.entries(request).flatMap(([key, value]) => (value === undefined || key === 'name' ? [] : key));
+  const [one, other] =
+    (molecule ?? smiles) !== undefined
+      ? keys
+      : file !== undefined
+        ? keys.filter((key) => ['file', 'source', 'id'].includes(key))
+        : [];
+  if (other) throw new Rejection(`A material cannot have both "${one}" and "${other}". Which do you mean?`);
+
+  const text = molecule ?? smiles;
+  if (text !== undefined) return call(caller, buildMolecule, { text, smiles: smiles !== undefined });
+  if (file === undefined) return call(caller, findMaterial, crystal);
   const attachment = attachments[file];
   if (!attachment) throw new Rejection(`The file "${file}" was not attached. Attach it with --attach.`);
-  return call(caller, readMaterial, { formula, phase, lattice, attachment });
+  return call(caller, readMaterial, { ...crystal, attachment });
 }
 
 /** Finds each material, names it, and rewrites its request so that it means the same from inside the study folder. */
@@ -62,7 +68,9 @@ export async function resolveMaterials(
       const file = `attached/${name}/${attachment.name.replaceAll('/', '-')}`;
       folder[file] = attachment.ref;
       pinned.push({ name, ...request, file });
-    } else pinned.push({ name, ...request, formula: found.formula, phase: found.phase });
+    } else if (request.formula === undefined) pinned.push({ name, ...request });
+    else
+      pinned.push({ name, ...request, formula: found.formula, phase: found.phase ?? request.phase, ...found.origin });
   }
   return { materials, pinned, folder };
 }

@@ -1,5 +1,6 @@
 import { hasVacuum } from '#lib/crystal/contacts.ts';
 import { compositionOf, formatFormula, reduced } from '#lib/crystal/formula.ts';
+import { volumeOf } from '#lib/crystal/lattice.ts';
 import type { KnownTraits } from '#lib/study/material.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { findSymmetry } from '#lib/tasks/geometry.ts';
@@ -18,7 +19,10 @@ export async function offspringOf(
   { structure, built }: Conclusion,
   caller: Caller,
 ): Promise<NamedMaterial[]> {
-  if (structure) return [{ ...material, structure, symmetry: await call(caller, findSymmetry, structure) }];
+  const latticeGuessed =
+    material.latticeGuessed && (!structure || volumeOf(structure.lattice) === volumeOf(material.structure.lattice));
+  if (structure)
+    return [{ ...material, structure, latticeGuessed, symmetry: await call(caller, findSymmetry, structure) }];
   return Promise.all(
     (built ?? []).map(async ({ name, structure, description }) => ({
       name: `${material.name}-${name}`,
@@ -29,6 +33,7 @@ export async function offspringOf(
       known: inherited(material.known),
       provenance: [description],
       latticeGiven: false,
+      latticeGuessed,
     })),
   );
 }

@@ -37,5 +37,8 @@ export async function rehearse(step: ReadyStep, material: NamedMaterial, caller:
     coreSeconds: notes.scfCoreSeconds * step.recipe.effort(lab, step.options),
   };
   // A step that builds structures needs no calculation, so those that follow it are rehearsed on what it built.
-  return { outcome, offspring: conclusion ? await offspringOf(material, conclusion, caller) : [material] };
+  return {
+    outcome,
+    offspring: conclusion ? await offspringOf(material, conclusion, caller) : [{ ...material, latticeGuessed: false }],
+  };
 }

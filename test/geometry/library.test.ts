@@ -17,7 +17,9 @@ test.each(libraryEntries())(
     expect(symmetry.spaceGroup).toBe(entry.spaceGroup);
     expect(reduced(compositionOf(structure))).toEqual(entry.composition);
     expect(material.hasVacuum).toBe(false);
-    expect(entry.source).toMatch(/\((COD|AMCSD|AFLOW prototype) \w+\)$|ASE|Dans_Diffraction/);
+    expect(entry.source).toMatch(
+      /\((COD|AMCSD|AFLOW prototype) \w+\)$|ASE|Dans_Diffraction|\(\d{4}\)|pymatgen|AFLOW|Encyclopedia|Walsh|mp-\d+/,
+    );
 
     const neighboursOf = neighbourFinder(structure, 6);
     const radius = (atom: number) => elementOf(structure.sites[atom].element).covalentRadius;
@@ -67,10 +69,10 @@ test.each([
   ['TiO2', undefined, /Which phase.*rutile, anatase, brookite/],
   ['carbon', undefined, /Which phase.*diamond, graphite/],
   ['BaTiO3', 'perovskite', /Which phase/],
-  ['Cu', 'bcc', /no phase "bcc" of Cu.*fcc/],
+  ['Cu', 'omega', /no phase "bcc" of Cu.*fcc/],
   ['anatase', 'rutile', /anatase TiO2, not "rutile"/],
   ['O2', undefined, /molecule/],
-  ['CO', undefined, /not in the built-in library.*CIF/],
+  ['CO', undefined, /not in the built-in library.*Attach/],
   ['Xx', undefined, /not a chemical element/],
   ['kryptonite', undefined, /not a name/],
 ])('%s in phase %s is refused', async (name, phase, message) => {

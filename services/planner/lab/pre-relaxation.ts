@@ -33,7 +33,13 @@ export async function preRelax(session: Session, order: PreRelaxation, scfCoreSe
 
   const { preRelax: requested, protocol } = step.method;
   if (requested === false) return skip('As requested.');
-  if (!requested && !order.needed && protocol !== 'reference' && symmetry.freeCoordinates === 0) {
+  if (
+    !requested &&
+    !order.needed &&
+    !material.latticeGuessed &&
+    protocol !== 'reference' &&
+    symmetry.freeCoordinates === 0
+  ) {
     if (order.freedom === 'positions') return skip('Symmetry fixes every position.');
     if (symmetry.freeStrains === 1 && scfCoreSeconds < CHEAP_SCF_SECONDS) {
       return skip('Symmetry leaves only the volume free, which pw.x finds sooner than a potential loads.');
@@ -68,7 +74,7 @@ async function doubtAbout(
 ): Promise<string | undefined> {
   const { structure, symmetry } = material;
   const change = volumePerAtom(relaxed) / volumePerAtom(structure) - 1;
-  if (Math.abs(change) > LARGEST_VOLUME_CHANGE * (pressureGPa ? 2 : 1))
+  if (!material.latticeGuessed && Math.abs(change) > LARGEST_VOLUME_CHANGE * (pressureGPa ? 2 : 1))
     return `changed the volume by ${Math.round(100 * change)}%`;
 
   const moves = relaxed.sites.map(({ position }, index) => {

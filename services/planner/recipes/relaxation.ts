@@ -78,7 +78,10 @@ export const relaxesFirst = (
   lab: Pick<Lab, 'followsStep' | 'material'>,
   asked: Geometry | undefined,
   usual: Geometry,
-): boolean => (asked ?? (lab.followsStep || lab.material.latticeGiven ? 'as-given' : usual)) === 'relaxed';
+): boolean =>
+  (asked ??
+    (lab.followsStep || lab.material.latticeGiven ? 'as-given' : lab.material.latticeGuessed ? 'relaxed' : usual)) ===
+  'relaxed';
 
 /** The structure that a property is calculated for, and the calculation that it came from if it was relaxed. */
 export async function startingPoint(
@@ -89,6 +92,11 @@ export async function startingPoint(
   if (relaxesFirst(lab, asked, usual)) {
     const near = await relaxMaterial(lab, { cell: !lab.material.hasVacuum });
     return { structure: near.structure, near };
+  }
+  if (lab.material.latticeGuessed) {
+    throw new Rejection(
+      `${lab.material.name} was built on a prototype, so its lattice is only a guess. Can it be relaxed, or can you give its lattice?`,
+    );
   }
   if (lab.method.preRelax && !lab.followsStep) {
     if (asked === 'as-given')

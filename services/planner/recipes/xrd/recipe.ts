@@ -21,6 +21,10 @@ export const xrd = defineRecipe({
       throw new Rejection(
         `${name} has vacuum in its cell, and a powder pattern needs a bulk crystal. Do you have the bulk structure?`,
       );
+    if (lab.material.latticeGuessed)
+      throw new Rejection(
+        `${name} was built on a prototype, so its lattice is only a guess. Can it be relaxed first, or can you give its lattice?`,
+      );
     const { wavelength, peaks } = await lab.call(diffract, { structure, options });
     const [from, to] = options.range;
     if (peaks.length === 0)
