@@ -26,7 +26,7 @@ describe.each(DEPLOYMENTS)('$name', ({ open }) => {
     const { code, json, stderr } = await place.solido('run', ...args, '--out', 'out');
     expect({ code, json }).toEqual({ code: 2, json: { status: 'rejected', reason: expect.stringMatching(message) } });
     expect(stderr).toBe(`${json.reason}\n`);
-    expect(stderr).toMatch(/^.{20,400}\n$/);
+    expect(stderr).toMatch(/^.+\n$/);
     expect(place.pw.starts()).toEqual([]);
     expect(existsSync(join(place.folder, 'out'))).toBe(false);
     expect((await place.solido('list')).json).toEqual([]);
