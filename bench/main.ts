@@ -7,8 +7,9 @@ import { faults } from './faults.ts';
 import { type Case, type Row, rowsOf } from './harness.ts';
 import { protocols } from './protocols.ts';
 import { speed } from './speed.ts';
+import { structures } from './structures.ts';
 
-const SUITES: Record<string, Case[]> = { faults, speed, exercises, protocols };
+const SUITES: Record<string, Case[]> = { faults, speed, exercises, protocols, structures };
 
 await new Command('scripts/bench')
   .addArgument(new Argument('<suite>').choices(Object.keys(SUITES)))

@@ -13,14 +13,14 @@ export function compositionOf({ sites }: Structure): Composition {
 
 /** Reads "TiO2" or "Ca(OH)2". */
 export function parseFormula(formula: string): Composition {
-  const malformed = new Rejection(`"${formula}" is not a chemical formula. Write it like MgO, TiO2 or Ca(OH)2.`);
+  const malformed = () => new Rejection(`"${formula}" is not a chemical formula. Write it like MgO, TiO2 or Ca(OH)2.`);
   const enclosing: Composition[] = [];
   let group: Composition = {};
   let length = 0;
   for (const [text, token = '', digits] of formula.matchAll(/([A-Z][a-z]?|\(|\))(\d+(?:\.\d+)?)?/gy)) {
     length += text.length;
     const count = Number(digits ?? 1);
-    if (count === 0 || (token === '(' && digits)) throw malformed;
+    if (count === 0 || (token === '(' && digits)) throw malformed();
     if (token === '(') {
       enclosing.push(group);
       group = {};
@@ -28,11 +28,11 @@ export function parseFormula(formula: string): Composition {
     }
     const part = token === ')' ? group : { [elementOf(token).symbol]: 1 };
     const target = token === ')' ? enclosing.pop() : group;
-    if (!target) throw malformed;
+    if (!target) throw malformed();
     for (const [element, amount] of Object.entries(part)) target[element] = (target[element] ?? 0) + amount * count;
     group = target;
   }
-  if (length < formula.length || enclosing.length > 0 || Object.keys(group).length === 0) throw malformed;
+  if (length < formula.length || enclosing.length > 0 || Object.keys(group).length === 0) throw malformed();
   return group;
 }
 
@@ -51,11 +51,15 @@ export function reduced(composition: Composition): Composition {
   return Object.fromEntries(Object.entries(composition).map(([element, amount]) => [element, amount / divisor]));
 }
 
+export function totalOf(composition: Composition): number {
+  let total = 0;
+  for (const element in composition) total += composition[element] ?? 0;
+  return total;
+}
+
 /** Whether the atomic fractions agree, whatever the order and the size of the formula unit. */
 export function sameComposition(a: Composition, b: Composition, tolerance = 1e-6): boolean {
-  const total = (composition: Composition) => Object.values(composition).reduce((sum, amount) => sum + amount, 0);
-  const [totalA, totalB] = [total(a), total(b)];
-  return Object.keys({ ...a, ...b }).every(
-    (element) => Math.abs((a[element] ?? 0) / totalA - (b[element] ?? 0) / totalB) <= tolerance,
-  );
+  const [totalA, totalB] = [totalOf(a), totalOf(b)];
+  const agrees = (element: string) => Math.abs((a[element] ?? 0) / totalA - (b[element] ?? 0) / totalB) <= tolerance;
+  return Object.keys(a).every(agrees) && Object.keys(b).every(agrees);
 }

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { Rejection } from '#lib/errors.ts';
 import type { FileStore } from '#lib/store/file-store.ts';
@@ -15,19 +14,22 @@ export interface Asking {
 const LARGEST_ATTACHMENT_BYTES = 64 * 2 ** 20;
 const STRUCTURE_FILE = /[^./]\.((ext)?xyz|pw[io]|in|out|json)$|\.(m?cif|vasp|poscar)$|(^|\/)(POSCAR|CONTCAR)[\w.-]*$/i;
 
-export async function readUserFile(path: string, largestBytes = LARGEST_ATTACHMENT_BYTES): Promise<Buffer> {
+/** Synchronous, which is several times quicker over many small files. */
+export function readUserFile(path: string, largestBytes = LARGEST_ATTACHMENT_BYTES): Buffer {
   if (!existsSync(path)) throw new Rejection(`There is no file ${path}. Check its name and folder.`);
-  const about = await stat(path);
+  const about = statSync(path);
   if (!about.isFile()) throw new Rejection(`${path} is not a file. Name the file itself.`);
   if (about.size > largestBytes)
     throw new Rejection(`${path} has ${about.size} bytes, and the limit is ${largestBytes}.`);
-  return readFile(path).catch(({ code }) => {
-    throw new Rejection(`${path} cannot be read (${code}). Check its permissions.`);
-  });
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new Rejection(`${path} cannot be read (${(error as NodeJS.ErrnoException).code}). Check its permissions.`);
+  }
 }
 
 export async function attach(path: string, files: FileStore): Promise<Attachment> {
-  return { name: basename(path), ref: await files.put(await readUserFile(path)) };
+  return { name: basename(path), ref: await files.put(readUserFile(path)) };
 }
 
 /** Reads what was typed, and puts every file that it refers to in the store. */
@@ -47,7 +49,7 @@ export async function readQuestion(
 
 async function fromStudyFile(path: string, attached: string[]) {
   const { LARGEST_STUDY_BYTES, parseStudyFile } = await import('#lib/study/study-file.ts');
-  const asked = parseStudyFile(new TextDecoder().decode(await readUserFile(path, LARGEST_STUDY_BYTES)), path);
+  const asked = parseStudyFile(new TextDecoder().decode(readUserFile(path, LARGEST_STUDY_BYTES)), path);
   const named = asked.materials.flatMap(({ file }) => file ?? []);
   const paths = new Map(named.map((file) => [file, resolve(dirname(path), file)]));
   for (const file of attached)

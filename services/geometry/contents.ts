@@ -1,5 +1,5 @@
 /** What the sites of a file add up to, and how that compares with what the file says of itself. */
-import { type Composition, formatFormula, parseFormula, sameComposition } from '#lib/crystal/formula.ts';
+import { type Composition, formatFormula, parseFormula, sameComposition, totalOf } from '#lib/crystal/formula.ts';
 import { parseFraction } from '#lib/crystal/operations.ts';
 import { Rejection } from '#lib/errors.ts';
 import type { FileSite, FileStructure } from './formats/file-structure.ts';
@@ -20,6 +20,7 @@ export function cellComposition({ sites }: FileStructure): Composition {
 
 /** What a formula such as "Al.34 Fe1/3 D2 O" may mean: as written, and with the letter case of "SI O2" mended. */
 export function declaredReadings(formula: string): Composition[] {
+  if (!formula) return [];
   return [formula, formula.replace(/\b[a-z]{1,2}(?![a-z])/gi, capitalised)].flatMap((text) => {
     const plain = text
       .replace(/[DT](?![a-z])/g, 'H')
@@ -34,8 +35,6 @@ export function declaredReadings(formula: string): Composition[] {
   });
 }
 
-const total = (composition: Composition) => Object.values(composition).reduce((sum, amount) => sum + amount, 0);
-
 /** A sentence naming both, if the declared formula is not that of the sites. */
 export function formulaConflict(structure: FileStructure): string | undefined {
   const { formula = '', units } = structure.declared ?? {};
@@ -46,7 +45,7 @@ export function formulaConflict(structure: FileStructure): string | undefined {
   const match = readings.find((reading) => sameComposition(reading, actual, isExact(reading) ? 1e-9 : 0.002));
   if (!match) return `It declares the formula ${formula}, but its sites add up to ${formatFormula(actual)}.`;
   // Some programs write the whole cell's formula beside the Z of the reduced one.
-  const copies = total(actual) / total(match);
+  const copies = totalOf(actual) / totalOf(match);
   if (!units || [units, 1].some((expected) => Math.abs(copies / expected - 1) < 0.01)) return undefined;
   return `It declares ${units} units of ${formula} in the cell, but its sites add up to ${formatFormula(actual)}.`;
 }

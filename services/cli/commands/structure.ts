@@ -26,7 +26,7 @@ async function describeAll(caller: Caller, paths: string[]): Promise<Outcome[]> 
   }
   for (const [index, file] of paths.entries()) {
     try {
-      batch.push({ index, name: basename(file), base64: (await readUserFile(file)).toString('base64') });
+      batch.push({ index, name: basename(file), base64: readUserFile(file).toString('base64') });
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       outcomes[index] = { file, status: 'rejected', reason: error.message };

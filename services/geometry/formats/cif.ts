@@ -1,6 +1,9 @@
 import { findOverlap } from '#lib/crystal/contacts.ts';
 import { latticeFrom } from '#lib/crystal/lattice.ts';
+import { isMagnetic } from '#lib/crystal/moments.ts';
 import type { Operation } from '#lib/crystal/operations.ts';
+import { elementsOf, type Structure } from '#lib/crystal/structure.ts';
+import { standardise } from '#lib/crystal/symmetry.ts';
 import type { Mat3 } from '#lib/crystal/vector.ts';
 import { Rejection } from '#lib/errors.ts';
 import { declaredReadings, formulaConflict, isOrdered } from '../contents.ts';
@@ -107,6 +110,22 @@ async function readBlock(block: CifBlock, text: string, context: ReadingContext)
   return only;
 }
 
+/** Databases give one crystal in several cells, such as the published and the standard one. */
+function isSameCrystal(a: FileStructure, b: FileStructure): boolean {
+  if (JSON.stringify(a) === JSON.stringify(b)) return true;
+  if (![a, b].every((each) => isOrdered(each) && !findOverlap(each) && !each.sites.some(isMagnetic))) return false;
+  const [first, second] = [a, b].map((each) => standardise(each, elementsOf(each).sort()).primitive) as [
+    Structure,
+    Structure,
+  ];
+  const numbersOf = ({ lattice, sites }: Structure) => [...lattice, ...sites.map((site) => site.position)].flat();
+  const others = numbersOf(second);
+  return (
+    String(first.sites.map((site) => site.element)) === String(second.sites.map((site) => site.element)) &&
+    numbersOf(first).every((value, i) => Math.abs(value - (others[i] ?? 0)) < 2e-4)
+  );
+}
+
 async function readCif(text: string, context: ReadingContext): Promise<FileStructure> {
   if (/^[ \t]*(_space_group\S*[_.]ssg_|_cell_wave_vector|_atom_site_moment_fourier)/im.test(text)) {
     throw new Rejection(
@@ -122,7 +141,7 @@ async function readCif(text: string, context: ReadingContext): Promise<FileStruc
   }
   const structure = await readBlock(block, text, context);
   for (const other of others) {
-    if (JSON.stringify(await readBlock(other, text, context)) === JSON.stringify(structure)) continue;
+    if (isSameCrystal(structure, await readBlock(other, text, context))) continue;
     const names = [block, ...others].slice(0, 8).map((each) => `data_${each.name}`);
     throw new Rejection(
       `It holds ${others.length + 1} structures (${names.join(', ')}). Attach a file with only the one you mean.`,

@@ -1,7 +1,7 @@
 /** pw.x's space_group with ATOMIC_POSITIONS crystal_sg. */
 import { type GroupSetting, groupSettings } from '#lib/crystal/moyo.ts';
 import { type Operation, orbitOf } from '#lib/crystal/operations.ts';
-import { apply, inverse, type Mat3, multiply } from '#lib/crystal/vector.ts';
+import { apply, inverse, type Mat3, multiply, triple } from '#lib/crystal/vector.ts';
 import { Rejection } from '#lib/errors.ts';
 import { evaluate } from '#lib/qe/arithmetic.ts';
 import { SAME_POSITION } from './cif-symmetry.ts';
@@ -19,7 +19,7 @@ export interface GroupChoice {
 /** ibrav by the last space group of each crystal family, and by centring. */
 const FAMILIES: [number, Record<string, number>][] = [
   [2, { P: 14 }],
-  [15, { P: 12, B: 13, C: 13 }],
+  [15, { P: 12, C: 13 }],
   [74, { P: 8, C: 9, A: 91, F: 10, I: 11 }],
   [142, { P: 6, I: 7 }],
   [194, { P: 4, R: 5 }],
@@ -33,6 +33,24 @@ const TO_RHOMBOHEDRAL: Mat3 = [
   [1, 1, 1],
 ];
 
+/**
+ * With unique axis c, pw.x has the operations of the 1952 Tables, where B 1 1 2/b is C 1 2/c 1 with y and z exchanged.
+ * Its letters for the special positions follow no one setting, so only the general position goes by name.
+ */
+function withUniqueC({ centring, operations, wyckoffPositions }: GroupSetting): GroupSetting {
+  const swapped = <T>([x, y, z]: [T, T, T]): [T, T, T] => [x, z, y];
+  return {
+    name: 'c',
+    centring,
+    operations: () =>
+      operations().map(({ rotation, translation }) => ({
+        rotation: swapped(triple((i) => swapped(rotation[i]))),
+        translation: swapped(translation),
+      })),
+    wyckoffPositions: () => wyckoffPositions().filter(({ coordinates }) => coordinates === 'x,y,z'),
+  };
+}
+
 export function pwGroup({ number, uniqueB, origin, rhombohedral }: GroupChoice): {
   ibrav: number;
   setting: GroupSetting;
@@ -42,10 +60,10 @@ export function pwGroup({ number, uniqueB, origin, rhombohedral }: GroupChoice):
     throw new Rejection(`space_group = ${number} is not one of the 230. Correct it.`);
   const all = groupSettings(number);
   const isMonoclinic = number >= 3 && number <= 15;
-  // With unique axis c, pw.x centres the B face.
-  const uniqueC = all[0]?.centring === 'C' ? ['-c1', 'c2'] : ['c', 'c1'];
-  const wanted = isMonoclinic ? (uniqueB ? ['b', 'b1'] : uniqueC) : ['', String(origin), rhombohedral ? 'R' : 'H'];
-  const setting = wanted.map((name) => all.find((each) => each.name === name)).find(Boolean);
+  const wanted = ['', 'b', 'b1', String(origin), rhombohedral ? 'R' : 'H'];
+  const standard = all.find(({ name }) => wanted.includes(name));
+  const setting =
+    standard && isMonoclinic && !uniqueB ? (all.find(({ name }) => name === 'c') ?? withUniqueC(standard)) : standard;
   const ibrav = setting && family[setting.name === 'R' ? 'R' : setting.centring];
   if (!setting || !ibrav) throw new Rejection(`origin_choice = ${origin} is neither 1 nor 2. Correct it.`);
   return { ibrav: isMonoclinic && uniqueB ? -ibrav : ibrav, setting };
@@ -56,7 +74,7 @@ function siteOn(row: Line, setting: GroupSetting): Omit<PwAtom, 'row'> {
   const name = row.words[1]?.toLowerCase() ?? '';
   if (!/^\d+[a-z]$/.test(name)) return { position: vectorOn(row, 'a position', 1, evaluate), ...fixedOn(row, 4) };
   const wyckoff = setting.wyckoffPositions().find(({ multiplicity, letter }) => `${multiplicity}${letter}` === name);
-  if (!wyckoff) throw expected(row, 'a Wyckoff position that the space group has');
+  if (!wyckoff) throw expected(row, 'three coordinates, or a Wyckoff position of this setting of the group');
   const free = [...'xyz'].filter((letter) => wyckoff.coordinates.includes(letter));
   const values = new Map(free.map((letter, i) => [letter, evaluate(row.words[2 + i] ?? '')]));
   const parts = wyckoff.coordinates.replace(/(\d)(?=[xyz])/g, '$1*').split(',');
