@@ -1,4 +1,3 @@
-import { Rejection } from '../errors.ts';
 import type { ServiceResources } from '../tasks/service.ts';
 import type { ResourceClass } from './classes.ts';
 import type { Executor } from './executor.ts';
@@ -13,7 +12,7 @@ async function load(resourceClass: ResourceClass, { config, files }: Resources):
     case 'kubernetes':
       return (await import('./kubernetes/executor.ts')).kubernetesExecutor(resourceClass, config, files);
     case 'slurm':
-      throw new Rejection(`The class ${resourceClass.name} needs the Slurm executor, which this version lacks.`);
+      return (await import('./slurm/executor.ts')).slurmExecutor(resourceClass, config, files);
   }
 }
 

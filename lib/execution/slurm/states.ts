@@ -50,11 +50,12 @@ export const minutesOf = (seconds: number): number => Math.ceil(seconds / 60);
 export const isFinal = ({ state }: { state: string }): boolean =>
   state in ENDINGS || state === 'COMPLETED' || state === 'FAILED';
 
-/** Reasons for waiting that no other job's end will remove. InvalidAccount is left out: it comes and goes. */
+/**
+ * Reasons for waiting that time will not remove. PartitionNodeLimit is not among them, since nodes that are drained
+ * give it too, and nor is InvalidAccount, which sites without accounting can show for any waiting job.
+ */
 export const canNeverStart = (reason: string): boolean =>
-  /^(Partition(TimeLimit|NodeLimit|Config)|BadConstraints|DependencyNeverSatisfied|InvalidQOS|MaxMemPerLimit)$/.test(
-    reason,
-  ) ||
+  /^(Partition(TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|InvalidQOS|MaxMemPerLimit)$/.test(reason) ||
   /^(Account|QOS)NotAllowed|^QOSMin|^(QOS|Assoc)Max.*Per(Job|Node)|^Job's (account|QOS) not permitted/.test(reason);
 
 export interface Evidence {
