@@ -5,6 +5,8 @@ export interface ProtocolRules {
   table: SsspTable;
   /** In Ry. */
   lowestCutoff: number;
+  /** Of the density cutoff to the wavefunction cutoff, in place of the table's, unless all is norm-conserving. */
+  densityRatio?: number;
   /** By how much the recommended cutoffs rise when the cell follows the stress. */
   stressFactor: number;
   /** In 1/Å with the factor 2π. A protocol without `shifted` keeps every mesh Γ-centred. */
@@ -53,6 +55,7 @@ export const PROTOCOLS: Record<Protocol, ProtocolRules> = {
   reference: {
     table: 'efficiency',
     lowestCutoff: 90,
+    densityRatio: 8,
     stressFactor: 1,
     kSpacing: { metal: 0.15, insulator: 0.15, spectrum: 0.1 },
     degauss: 0.02,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Config } from '#lib/config.ts';
+import { isInstalled } from '#lib/engines/install.ts';
 import { Rejection } from '#lib/errors.ts';
 
 const DEVICES = ['auto', 'cpu', 'cuda'] as const;
@@ -19,7 +20,10 @@ export interface Settings extends Pick<Config, 'home' | 'offline'> {
   mace: { url: string; cache: string };
 }
 
-export function readSettings({ home, offline }: Config, env = process.env): Settings {
+export function readSettings(config: Config, env = process.env): Settings {
+  const { home, offline } = config;
+  // The CUDA builds are several GB, so a GPU alone is no reason to install one.
+  const hasCudaBuild = (['python', 'mace', 'uma'] as const).some((name) => isInstalled(`${name}-cuda`, config));
   const device = DEVICES.find((each) => each === (env.SOLIDO_DEVICE || 'auto').toLowerCase());
   if (!device) throw new Rejection(`SOLIDO_DEVICE is "${env.SOLIDO_DEVICE}". Set it to auto, cpu or cuda.`);
   const hasGpu = existsSync('/dev/nvidiactl') && !['', '-1'].includes(env.CUDA_VISIBLE_DEVICES ?? 'all');
@@ -29,7 +33,7 @@ export function readSettings({ home, offline }: Config, env = process.env): Sett
     home,
     offline,
     device,
-    cuda: device === 'cuda' || (device === 'auto' && hasGpu),
+    cuda: device === 'cuda' || (device === 'auto' && hasGpu && hasCudaBuild),
     folder: join(home, 'potentials'),
     checkpointsFile: env.SOLIDO_POTENTIALS ? resolve(env.SOLIDO_POTENTIALS) : [usual].find(existsSync),
     hub: {

@@ -69,7 +69,7 @@ test.each([
   ['TiO2', undefined, /Which phase.*rutile, anatase, brookite/],
   ['carbon', undefined, /Which phase.*diamond, graphite/],
   ['BaTiO3', 'perovskite', /Which phase/],
-  ['Cu', 'omega', /no phase "bcc" of Cu.*fcc/],
+  ['Cu', 'omega', /no phase "omega" of Cu.*fcc/],
   ['anatase', 'rutile', /anatase TiO2, not "rutile"/],
   ['O2', undefined, /molecule/],
   ['CO', undefined, /not in the built-in library.*Attach/],

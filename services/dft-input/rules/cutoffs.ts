@@ -43,8 +43,16 @@ export function densityCutoff(
       `ecutrho is ${method.ecutrho} Ry, but must be at least four times ecutwfc, which is ${ecutwfc} Ry. Raise it, or leave it out.`,
     );
   }
-  if (method.ecutwfc || PROTOCOLS[method.protocol].lowestCutoff) {
+  const { densityRatio } = PROTOCOLS[method.protocol];
+  if (method.ecutwfc || densityRatio) {
     const ratio = Math.max(...pseudopotentials.map((pseudo) => pseudo.ecutrho / pseudo.ecutwfc));
+    // SSSP gives a ratio of four to norm-conserving pseudopotentials alone.
+    if (densityRatio && ratio > 4) {
+      return inRy(
+        densityRatio * ecutwfc,
+        `${densityRatio} times the wavefunction cutoff, the ${method.protocol} protocol's convention.`,
+      );
+    }
     return inRy(
       ratio * ecutwfc,
       `${Number(ratio.toFixed(2))} times the wavefunction cutoff, the highest ratio that SSSP recommends for these elements.`,

@@ -48,11 +48,8 @@ export function openLab(attempt: Omit<Session, 'notes'>): Lab {
       throw new Rejection(`${title} was not trained on ${stranger}. Do you want ${material.name} with pw.x?`);
     notes.methodName = calculator.name;
     notes.cite(
-      `Energies, forces and stresses came from ${calculator.phrase}, run through ASE [@ase].${method.dispersion === 'none' ? '' : ' The three-body dispersion term was cut off at 25 bohr.'}`,
+      `Energies, forces and stresses came from ${calculator.phrase}, run through ASE [@ase].${calculator.dispersion === 'none' ? '' : ' The three-body dispersion term was cut off at 25 bohr.'}`,
     );
-    const reason =
-      'The potential was asked for in place of pw.x. It stands in for PBE, so it gets the dispersion correction that PBE would.';
-    notes.choose([{ setting: 'Method', value: calculator.name, reason }]);
     return calculator;
   }
 
