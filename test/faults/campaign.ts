@@ -33,10 +33,12 @@ export async function runCampaign(defer: Defer, calculations: number, onPhase = 
   const { faults, counts, deadLetters } = await faultsFor(installation, defer);
   const share = calculations / faults.length;
   const results: Result[] = [];
+  let startedAgainForRunner = 0;
 
   for (const [index, { name, inflict }] of faults.entries()) {
     onPhase(name);
     const studies = [...studiesOf(index * share, share), ...(name === 'mlip' ? [ON_THE_POTENTIAL] : [])];
+    const repeatsBefore = repeatsIn(seen.inputs('started'));
     let isOver = false;
     const running = Promise.all(studies.map(installation.run)).finally(() => {
       isOver = true;
@@ -44,6 +46,7 @@ export async function runCampaign(defer: Defer, calculations: number, onPhase = 
     const midway = () =>
       until('results', () => isOver || seen.inputs('recorded').length >= (index + 0.25) * share, 900);
     results.push(...(await Promise.all([running, inflict({ isOver: () => isOver, midway })]))[0]);
+    if (name === 'qe-runner') startedAgainForRunner = repeatsIn(seen.inputs('started')) - repeatsBefore;
   }
 
   const answered = results
@@ -59,8 +62,9 @@ export async function runCampaign(defer: Defer, calculations: number, onPhase = 
     recorded: new Set(recorded).size,
     recordedTwice: repeatsIn(recorded),
     startedAfterRecord: seen.startsAfterRecord(),
-    /** Only those that a killed runner had in hand should be. */
-    startedAgain: repeatsIn(started),
+    startedAgainForRunner,
+    startedAgainOtherwise: repeatsIn(started) - startedAgainForRunner,
+    /** A runner can die after pw.x has ended and before the result is stored. */
     endedTwice: repeatsIn(seen.inputs('ended')),
     startsOfTheLongOne: started.filter((input) => input === seen.inputs('prolonged')[0]).length,
     deadLetters: await deadLetters(),
@@ -82,7 +86,8 @@ export function brokenPromises(counts: Counts, calculations: number): string[] {
     'each is charged once': counts.charged === calculations,
     'none is recorded twice': counts.recordedTwice === 0,
     'none on record runs again': counts.startedAfterRecord === 0,
-    'only those of a killed runner start again': counts.startedAgain <= IN_HAND,
+    'only those of a killed runner start again':
+      counts.startedAgainForRunner <= IN_HAND && counts.startedAgainOtherwise === 0,
     'the long one runs once': counts.startsOfTheLongOne === 1,
     'nothing is given up on': counts.deadLetters === 0,
   };
