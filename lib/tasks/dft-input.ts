@@ -88,6 +88,8 @@ export const composeInput = defineTask({
   output: z.object({ input: PwInput, irreducibleKPoints: z.int(), coreSeconds: z.number() }),
 });
 
+export type PwOrder = z.infer<typeof composeInput.input>;
+
 /** The next thing to try on a failed input, or null when nothing is left. */
 export const proposeRemedy = defineTask({
   service,

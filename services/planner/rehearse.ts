@@ -1,9 +1,8 @@
 import { type Caller, call } from '#lib/tasks/call.ts';
-import { composeInput } from '#lib/tasks/dft-input.ts';
+import { composeInput, type PwOrder } from '#lib/tasks/dft-input.ts';
 import type { NamedMaterial, Preview } from '#lib/tasks/planner.ts';
 import { openLab } from './lab/lab.ts';
 import { Ledger } from './lab/ledger.ts';
-import type { PwOrder } from './lab/pw.ts';
 import { offspringOf } from './offspring.ts';
 import type { ReadyStep } from './steps.ts';
 import type { Visit } from './walk.ts';

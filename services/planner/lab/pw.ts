@@ -1,13 +1,10 @@
-import type { z } from 'zod';
 import { defined, Failure } from '#lib/errors.ts';
 import type { FileRef } from '#lib/store/file-store.ts';
 import { type FailureKind, type GroundState, readRun } from '#lib/tasks/analyzer.ts';
 import { call } from '#lib/tasks/call.ts';
-import { composeInput, proposeRemedy } from '#lib/tasks/dft-input.ts';
+import { composeInput, type PwOrder, proposeRemedy } from '#lib/tasks/dft-input.ts';
 import { type PwJob, probeEngine, runPw } from '#lib/tasks/qe-runner.ts';
 import { calculate, type Session, tell } from './session.ts';
-
-export type PwOrder = z.infer<typeof composeInput.input>;
 
 export interface PwOutcome {
   groundState: GroundState | undefined;

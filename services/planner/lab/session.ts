@@ -1,16 +1,16 @@
 import { announce, type EventKind } from '#lib/bus/events.ts';
 import type { Character } from '#lib/study/material.ts';
+import type { Method } from '#lib/study/method.ts';
 import { type Caller, callWithReceipt, type Receipt } from '#lib/tasks/call.ts';
+import type { PwOrder } from '#lib/tasks/dft-input.ts';
 import type { NamedMaterial } from '#lib/tasks/planner.ts';
 import type { Task } from '#lib/tasks/task.ts';
-import type { ReadyStep } from '../steps.ts';
 import type { Ledger } from './ledger.ts';
 import type { Notebook } from './notebook.ts';
-import type { PwOrder } from './pw.ts';
 
 /** One attempt at one step on one material. Recipes never see it; they get a `Lab`. */
 export interface Session {
-  step: ReadyStep;
+  step: { id: string; method: Method; from: string | undefined; recipe: { title: string } };
   material: NamedMaterial;
   caller: Caller;
   ledger: Ledger;
