@@ -16,7 +16,10 @@ const supercell = repeats.optional().describe('repeats of the conventional cell;
 export const OPERATIONS = {
   supercell: z.strictObject({
     repeats: z
-      .union([repeats, three(three(z.int().min(-50).max(50)))])
+      .union(
+        [repeats, three(three(z.int().min(-50).max(50)))],
+        'give three whole numbers from 1 to 50, or three rows of three',
+      )
       .describe('three repeats, or a matrix with a new vector in each row'),
     of: z.enum(['conventional', 'primitive', 'given']).default('conventional').describe('which cell is repeated'),
   }),
@@ -62,7 +65,7 @@ export const OPERATIONS = {
       .positive()
       .max(1)
       .optional()
-      .describe('adsorbates per surface atom; by default one in the cell'),
+      .describe('adsorbates per atom of the top plane; by default one in the cell'),
     site: z.enum(['top', 'bridge', 'hollow', 'fcc', 'hcp']).optional().describe('by default each distinct one'),
   }),
   sqs: z.strictObject({
@@ -80,7 +83,10 @@ export type OptionsOf<Name extends OperationName> = z.infer<(typeof OPERATIONS)[
 
 export const XrdOptions = z.strictObject({
   radiation: z
-    .union([z.enum(['Cu', 'Mo', 'Co', 'Cr', 'Fe', 'Ag']), z.number().min(0.1).max(5)])
+    .union(
+      [z.enum(['Cu', 'Mo', 'Co', 'Cr', 'Fe', 'Ag']), z.number().min(0.1).max(5)],
+      'give Cu, Mo, Co, Cr, Fe, Ag or 0.1 to 5 Å',
+    )
     .default('Cu')
     .describe('an anode, for its Kα line, or a wavelength in Å'),
   range: z

@@ -3,6 +3,7 @@ import { Structure } from '../crystal/structure.ts';
 import { ResolvedMaterial } from '../study/material.ts';
 import { OPERATIONS, type OperationName, XrdOptions } from '../study/operations.ts';
 import { Name } from '../study/study.ts';
+import { Attachment, convertFile } from './geometry.ts';
 import { defineTask } from './task.ts';
 
 const service = 'geometry';
@@ -54,4 +55,20 @@ export const diffract = defineTask({
   version: 1,
   input: z.object({ structure: Structure, options: XrdOptions }),
   output: XrdPattern,
+});
+
+/** The cell as a file has it, not standardised, after the checks that a study would make. */
+export const readCell = defineTask({
+  service,
+  verb: 'read-cell',
+  input: z.object({ attachment: Attachment, phase: z.string().optional() }),
+  output: z.object({ structure: Structure, notes: z.array(z.string()) }),
+});
+
+/** Writes a structure in the format that the ending of `name` stands for. The notes say what that cannot hold. */
+export const writeCell = defineTask({
+  service,
+  verb: 'write-cell',
+  input: z.object({ structure: Structure, name: z.string() }),
+  output: convertFile.output,
 });

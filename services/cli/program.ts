@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { projectRoot, readConfig } from '#lib/config.ts';
 import { Interruption, messageOf, Rejection, SolidoError } from '#lib/errors.ts';
+import { defineBuildingCommands } from './building-commands.ts';
 import { EXIT_CODES, type Invocation, type Reply, type Runtime } from './runtime.ts';
 import { printable } from './terminal.ts';
 
@@ -65,7 +66,7 @@ function defineCommands(
     act(self, async (call) => (await studies()).cancel(call, id)),
   );
 
-  const structure = program.command('structure').description('look at or convert a structure file');
+  const structure = program.command('structure').description('look at, convert or build structures');
   const structures = () => import('./commands/structure.ts');
   command('info <files...>', 'formula, sites, volume and space group', structure).action((files, _, self) =>
     act(self, async (call) => (await structures()).info(call, files)),
@@ -73,6 +74,7 @@ function defineCommands(
   command('convert <in> <out>', 'write it in the format that the new name stands for', structure).action(
     (from, to, _, self) => act(self, async (call) => (await structures()).convert(call, from, to)),
   );
+  defineBuildingCommands(structure, command, act);
 
   const machine = () => import('./commands/machine.ts');
   command('doctor', 'check what is installed, and say what to do about the rest').action((_, self) =>

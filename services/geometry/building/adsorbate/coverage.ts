@@ -1,18 +1,7 @@
 import { reducedLattice } from '#lib/crystal/neighbours.ts';
 import { nearestImage } from '#lib/crystal/operations.ts';
 import { diagonal } from '#lib/crystal/supercell.ts';
-import {
-  apply,
-  cross,
-  dot,
-  inverse,
-  type Mat3,
-  multiply,
-  norm,
-  subtract,
-  triple,
-  type Vec3,
-} from '#lib/crystal/vector.ts';
+import { apply, cross, inverse, type Mat3, multiply, norm, subtract, triple, type Vec3 } from '#lib/crystal/vector.ts';
 import { defined, Rejection } from '#lib/errors.ts';
 import { surfaceCell } from '../slab/stacking.ts';
 
@@ -64,8 +53,9 @@ export function compactSurfaceCell(lattice: Mat3, cells: number): Mat3 {
       shapes.push(surfaceCell(apply([p, 0, 0], lattice), apply([q, cells / p, 0], lattice), cross(a, b)));
     }
   }
-  const size = ([u, v]: [Vec3, Vec3]) => dot(u, u) + dot(v, v);
-  const best = shapes.reduce((smallest, shape) => (size(shape) < size(smallest) - 1e-6 ? shape : smallest));
+  // The farthest nearest images, and among those the squarest cell.
+  const merit = (shape: Vec3[]) => 1e3 * Math.min(...shape.map(norm)) - Math.max(...shape.map(norm));
+  const best = shapes.reduce((most, shape) => (merit(shape) > merit(most) + 1e-4 ? shape : most));
   const matrix = multiply([...best, c], inverse(lattice));
   return triple((i) => triple((j) => Math.round(matrix[i][j]) + 0));
 }

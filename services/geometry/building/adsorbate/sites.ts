@@ -24,7 +24,18 @@ const KINDS = ['top', 'bridge', 'fcc', 'hcp', 'hollow'];
 /** The cosine of 25°. The terraces of fcc (211) tilt by 19°. */
 const STEEPEST_TERRACE = 0.9;
 
-const middleOf = (corners: Corner[]) => scale(corners.map(({ place }) => place).reduce(add), 1 / corners.length);
+/** In an acute triangle, the point equally far from each corner, by its barycentric weights. Otherwise the mean. */
+function middleOf(corners: Corner[]): Vec3 {
+  const places = corners.map(({ place }) => place);
+  const opposite = places.map(
+    (_, i) => norm(subtract(defined(places.at(i - 1)), defined(places[(i + 1) % places.length]))) ** 2,
+  );
+  const total = opposite.reduce((sum, square) => sum + square);
+  const isAcute = places.length === 3 && opposite.every((square) => square < 0.45 * total);
+  const weights = opposite.map((square) => (isAcute ? square * (total - 2 * square) : 1));
+  const weighted = places.map((place, i) => scale(place, defined(weights[i]))).reduce(add);
+  return scale(weighted, 1 / weights.reduce((sum, weight) => sum + weight));
+}
 
 /** In a close-packed triangle, hcp has an atom of the next plane beneath it, and fcc has none. */
 function hollowKind(corners: Corner[], { normal }: Face, around: (atom: number) => Vec3[]) {

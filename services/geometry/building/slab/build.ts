@@ -110,6 +110,7 @@ function slabOf(
   const sentences = [
     `A (${written(miller)}) slab of ${counted(layers, 'atomic plane')} and ${contentsOf(structure)}, ${(c[2] - options.vacuum).toFixed(2)} Å thick, with ${options.vacuum} Å of vacuum.`,
     `Its ${alongA}×${alongB} surface cell measures ${norm(a).toFixed(3)} by ${norm(b).toFixed(3)} Å.`,
+    `Its indices refer to a, b, c = ${bulk.axes.map((axis) => norm(axis).toFixed(3)).join(', ')} Å.`,
     `The top plane is ${topFormula} and the bottom one ${bottomFormula}.`,
     describeBalance(bulk, structure, relates(bulk, stacking, top.cut, below.cut, -1)),
     describeCut(bulk, termination),
