@@ -85,7 +85,7 @@ const canMount = spawnSync('unshare', ['--mount', 'true']).status === 0 || proce
   mkdirSync(scratch, { recursive: true });
   // The pseudopotential and a small density fit, and the density of a large cutoff does not.
   const steps = [
-    { id: 'large', recipe: 'single-point', method: { ecutrho: 2500, kMesh: [1, 1, 1] } },
+    { id: 'large', recipe: 'single-point', method: { ecutrho: 1000, kMesh: [1, 1, 1] } },
     { id: 'small', recipe: 'single-point' },
   ];
   const study = place.write('study.yaml', { ...singlePoint(), steps });

@@ -42,7 +42,30 @@ describeWithCluster('the Kubernetes executor', (cluster) => {
     test.concurrent('pw.x starts on two ranks within the default security context', async () => {
       const job = pods({ image: images.qe }).start('exec pw.x', { ranks: 2, memoryGiB: 0.5 });
       await job.ended;
-      expect(job.seen.lines.join('\n')).toMatch(/running on\s+2 processor/);
+      expect(job.seen.lines.join('\n')).toMatch(/Number of MPI processes:\s+2/);
+    });
+
+    test.concurrent('by default a pod meets the restricted Pod Security Standard', async () => {
+      const job = pods({
+        volumes: [],
+        staging: { volumeMounts: [] },
+        nodeSelector: { nowhere: 'yes' },
+        patienceSeconds: 600,
+      }).start('true');
+      const { spec } = await until('the pod', job.pod);
+      job.stop.abort();
+      const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+      await cluster.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'strict', labels } });
+      await until('its account', () => cluster.get('serviceaccount', 'default', '-n', 'strict').catch(() => ''));
+      const copy = (name: string, changes = {}) =>
+        cluster.apply({
+          apiVersion: 'v1',
+          kind: 'Pod',
+          metadata: { name, namespace: 'strict' },
+          spec: { ...spec, ...changes },
+        });
+      await expect(copy('lax', { securityContext: {} })).rejects.toThrow(/violates PodSecurity/);
+      await expect(copy('as-it-is')).resolves.toMatch(/created/);
     });
 
     test.concurrent('a runner that stops leaves its Job, and its successor adopts it', async () => {
