@@ -1,4 +1,5 @@
 import { defined } from '../errors.ts';
+import { foldSupercell } from './fold.ts';
 import { datasetOf, rowsOf } from './moyo.ts';
 import { nearestImage } from './operations.ts';
 import type { Structure } from './structure.ts';
@@ -9,7 +10,9 @@ import { apply, dot, inverse, multiply, norm, subtract } from './vector.ts';
  * where the atoms or the cell miss their symmetry by about the tolerance.
  */
 export function spaceGroupOf(structure: Structure, tolerance: number): { number: number; isClearCut: boolean } {
-  const { cell, dataset } = datasetOf(structure, tolerance);
+  // Folding averages noise away, so only a fold that was next to exact leaves no doubt.
+  const folded = foldSupercell(structure, tolerance / 10);
+  const { cell, dataset } = datasetOf(folded, tolerance);
   const { number, symprec, operations, prim_std_cell, prim_std_linear, prim_std_origin_shift, mapping_std_prim } =
     dataset;
   const toPrimitive = inverse(rowsOf(prim_std_linear));
@@ -28,5 +31,5 @@ export function spaceGroupOf(structure: Structure, tolerance: number): { number:
       ),
     );
   });
-  return { number, isClearCut: symprec === tolerance && atomsFit && cellFits };
+  return { number, isClearCut: cell === folded && symprec === tolerance && atomsFit && cellFits };
 }

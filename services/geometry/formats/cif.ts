@@ -126,6 +126,12 @@ function isSameCrystal(a: FileStructure, b: FileStructure): boolean {
   );
 }
 
+/** The Pauling File names the blocks of one entry alike, which settles it for disordered crystals too. */
+function isOtherCellOf(first: CifBlock, other: CifBlock): boolean {
+  const entryOf = ({ name }: CifBlock) => name.match(/^(.+)-(standardized_unit|published_|niggli_reduced_)cell$/i)?.[1];
+  return entryOf(first) !== undefined && entryOf(first) === entryOf(other);
+}
+
 async function readCif(text: string, context: ReadingContext): Promise<FileStructure> {
   if (/^[ \t]*(_space_group\S*[_.]ssg_|_cell_wave_vector|_atom_site_moment_fourier)/im.test(text)) {
     throw new Rejection(
@@ -141,7 +147,7 @@ async function readCif(text: string, context: ReadingContext): Promise<FileStruc
   }
   const structure = await readBlock(block, text, context);
   for (const other of others) {
-    if (isSameCrystal(structure, await readBlock(other, text, context))) continue;
+    if (isOtherCellOf(block, other) || isSameCrystal(structure, await readBlock(other, text, context))) continue;
     const names = [block, ...others].slice(0, 8).map((each) => `data_${each.name}`);
     throw new Rejection(
       `It holds ${others.length + 1} structures (${names.join(', ')}). Attach a file with only the one you mean.`,
