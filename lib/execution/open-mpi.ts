@@ -15,3 +15,6 @@ export const ONE_NODE_MPI = {
   OMPI_ALLOW_RUN_AS_ROOT: '1',
   OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: '1',
 };
+
+/** A lone rank needs no shared memory, and would leave its segment behind in /dev/shm if it aborted. */
+export const ONE_RANK_MPI = { OMPI_MCA_btl: 'self' };

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { type Config, projectRoot } from '#lib/config.ts';
 import { type EngineName, enginePrefix, isInstalled, provisionScript } from '#lib/engines/install.ts';
 import { messageOf } from '#lib/errors.ts';
+import { ONE_NODE_MPI, ONE_RANK_MPI } from '#lib/execution/open-mpi.ts';
 
 export interface Finding {
   name: string;
@@ -34,8 +35,7 @@ async function attempt(name: string, trial: Trial, remedy: string, required = tr
 /** Runs a program without input, in a folder of its own because pw.x leaves files, and finds `expected` in its output. */
 async function outputOf(program: string, args: string[], expected: RegExp, variables = {}): Promise<string> {
   const cwd = await mkdtemp(join(tmpdir(), 'solido-doctor-'));
-  // Shared memory only, which keeps Open MPI off the network.
-  const env = { ...process.env, OMPI_MCA_pml: 'ob1', OMPI_MCA_btl: 'self,sm', ...variables };
+  const env = { ...ONE_NODE_MPI, ...ONE_RANK_MPI, ...process.env, ...variables };
   return new Promise<string>((resolve, reject) => {
     execFile(program, args, { cwd, env, timeout: 120_000 }, (error, stdout, stderr) => {
       const found = expected.exec(stdout)?.[0];
@@ -55,9 +55,7 @@ async function tryPw(bin: string): Promise<string> {
 async function tryMpirun(bin: string): Promise<string> {
   const mpirun = existsSync(join(bin, 'mpirun')) ? join(bin, 'mpirun') : 'mpirun';
   await outputOf(mpirun, ['-np', '2', join(bin, 'pw.x')], /running on\s+2 processor|MPI processes:\s+2\b/, {
-    OMPI_ALLOW_RUN_AS_ROOT: '1',
-    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: '1',
-    PRTE_MCA_rmaps_default_mapping_policy: ':oversubscribe',
+    ...ONE_NODE_MPI,
     OMP_NUM_THREADS: '1',
   });
   return `${mpirun} starts pw.x on 2 ranks`;

@@ -6,6 +6,7 @@ import { ensureEngine } from '#lib/engines/install.ts';
 import { defined, Failure } from '#lib/errors.ts';
 import { environmentFor } from '#lib/execution/local/executor.ts';
 import { inScratch } from '#lib/execution/local/scratch.ts';
+import { ONE_RANK_MPI } from '#lib/execution/open-mpi.ts';
 
 export interface Installation {
   bin: string;
@@ -24,7 +25,7 @@ export async function findInstallation(config: Config): Promise<Installation> {
 async function probe(bin: string, config: Config): Promise<Installation> {
   const banner = await inScratch(config, (cwd) => {
     const { promise, resolve } = Promise.withResolvers<string>();
-    const env = environmentFor(bin, { OMP_NUM_THREADS: '1' });
+    const env = environmentFor(bin, { ...ONE_RANK_MPI, OMP_NUM_THREADS: '1' });
     execFile(join(bin, 'pw.x'), { cwd, env, timeout: 60_000 }, (_, stdout) => resolve(stdout)).stdin?.end();
     return promise;
   });

@@ -6,7 +6,7 @@ import type { Config } from '../../config.ts';
 import type { FileStore } from '../../store/file-store.ts';
 import { spawnTethered } from '../../tether.ts';
 import { type BatchJob, type Command, ExecutionFailure, type Executor, type JobWatcher } from '../executor.ts';
-import { MPIRUN, ONE_NODE_MPI } from '../open-mpi.ts';
+import { MPIRUN, ONE_NODE_MPI, ONE_RANK_MPI } from '../open-mpi.ts';
 import { launched } from '../script.ts';
 import { isDiskFull, requireRoom, stageIn, stageOut } from '../staging.ts';
 import { inScratch } from './scratch.ts';
@@ -22,11 +22,11 @@ export const environmentFor = (bin: string | undefined, defaults: BatchJob['env'
 export function localExecutor(className: string, config: Config, files: FileStore): Executor {
   async function runIn(folder: string, job: BatchJob, watcher: JobWatcher) {
     const bin = await job.localBin?.();
-    const place = { cwd: folder, env: environmentFor(bin, job.env) };
     await stageIn(job.inputs, folder, files);
     const total = { exitCode: 0, cpuSeconds: 0 };
     for (const command of job.commands) {
-      const { exitCode, cpuSeconds } = await launch(within(bin, command), place, watcher);
+      const env = environmentFor(bin, { ...job.env, ...((command.ranks ?? 1) === 1 && ONE_RANK_MPI) });
+      const { exitCode, cpuSeconds } = await launch(within(bin, command), { cwd: folder, env }, watcher);
       total.exitCode = exitCode;
       total.cpuSeconds += cpuSeconds;
       if (exitCode !== 0) break;
