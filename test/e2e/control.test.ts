@@ -1,13 +1,13 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { cleanup } from '../support/cleanup.ts';
-import { DEPLOYMENTS, WITHOUT_SHARED_FOLDER } from '../support/deployments.ts';
+import { DEPLOYMENTS } from '../support/deployments.ts';
 import { untilGone } from '../support/processes.ts';
 import { until } from '../support/waiting.ts';
 import type { Workplace } from '../support/workplace.ts';
 import { answerTo, singlePoint, TINY, verified } from './studies.ts';
 
 // The tests share a cache, so each has a cutoff of its own.
-describe.each([...DEPLOYMENTS, WITHOUT_SHARED_FOLDER])('$name', ({ open }) => {
+describe.each(DEPLOYMENTS)('$name', ({ open }) => {
   const defer = cleanup(afterAll);
   let place: Workplace;
   beforeAll(async () => {

@@ -34,7 +34,7 @@ export const DEPLOYMENTS: Deployment[] = [
   },
 ];
 
-/** It takes a while to start, so only the tests of controlling a study have this row too. */
+/** Too slow to start for every end-to-end test, so it has a short one of its own. */
 export const WITHOUT_SHARED_FOLDER: Deployment = {
   name: 'NATS + PostgreSQL + S3, no shared folder',
   async open(defer) {
