@@ -25,8 +25,9 @@ export const isAbsent = (error: unknown): boolean => ['NoSuchKey', 'NotFound'].i
 
 function isPassing(error: unknown): boolean {
   const status = statusOf(error) ?? 0;
-  const isTimeout = ['TimeoutError', 'RequestTimeout'].includes((error as Error).name);
-  return isNetworkFault(error) || isTimeout || [408, 429, 500, 502, 503, 504].includes(status);
+  // A server that has restarted may have forgotten an upload in parts, which then begins again.
+  const isCutShort = ['TimeoutError', 'RequestTimeout', 'NoSuchUpload'].includes((error as Error).name);
+  return isNetworkFault(error) || isCutShort || [408, 429, 500, 502, 503, 504].includes(status);
 }
 
 function readAddress(address: string) {
