@@ -111,7 +111,14 @@ export function dftCalculators(session: Session) {
         confirmCharacter(settings.character, state, situation);
         states.push({ state, settings });
         // Reading the geometry back adds rounding noise, which a calculation that moved nothing need not pass on.
-        return { ...state, ...rest, structure: freedom === 'nothing' ? structure : state.structure };
+        const { lattice, sites } = freedom === 'nothing' ? structure : state.structure;
+        // Labels stay with their atoms. The moments of a source are not those that were calculated.
+        const kept = sites.map(({ position }, atom) => ({
+          ...defined(structure.sites[atom]),
+          position,
+          moment: undefined,
+        }));
+        return { ...state, ...rest, structure: { lattice, sites: kept } };
       },
       statesOf: ({ structure, density }, label, calculation, projections) =>
         runPwWithRepairs(
