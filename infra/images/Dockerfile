@@ -40,7 +40,7 @@ USER 10001:10001
 
 FROM installer AS solido-installed
 # A pod cannot install, so name every environment that studies will need. Workers with a GPU need python-cuda.
-ARG ENGINES="qe sssp python"
+ARG ENGINES="qe sssp python molecules icet"
 RUN /opt/solido/scripts/provision node $ENGINES
 COPY . /opt/solido
 RUN /opt/solido/scripts/provision packages

@@ -10,6 +10,11 @@
 {{- end }}
 {{- $tasksEach := $one.pod.cores }}
 {{- if $one.submitsJobs }}{{ $tasksEach = dig $one.class "concurrency" 50 $.Values.execution.classes }}{{ end }}
+{{- if eq $one.service "mlip" }}
+  {{- /* It holds many tasks to make batches of, as TASKS_HELD in services/mlip/service.ts says. */}}
+  {{- $hasGpu := dig "resources" "limits" "nvidia.com/gpu" 0 $one.pod }}
+  {{- $tasksEach = $one.submitsJobs | ternary (mul 64 $tasksEach) (empty $hasGpu | ternary (mul 8 $tasksEach) 128) }}
+{{- end }}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
