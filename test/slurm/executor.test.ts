@@ -59,15 +59,20 @@ describeWithSlurm('the Slurm executor', (slurm) => {
     const folders = () => readdirSync(join(data, 'jobs'));
     return { top, data, files, start, folders, open: () => writeFileSync(gate, '') };
   }
+
+  /** Puts a script in front of one of Slurm's commands, which it runs as `real`. */
+  function wrap(top: string, command: string, script: string): void {
+    mkdirSync(join(top, 'bin'));
+    const text = `#!/bin/bash\nargs=("$@"); real() { ${slurm.bin}/${command} "\${args[@]}"; }\n${script}\n`;
+    writeFileSync(join(top, 'bin', command), text, { mode: 0o755 });
+    const { PATH } = process.env;
+    process.env.PATH = `${top}/bin:${PATH}`;
+    defer(() => Object.assign(process.env, { PATH }));
+  }
   const isForgotten = async (id: string) =>
     !(await slurm.run('squeue', '--states=all', '-ho', '<%i>')).includes(`<${id}>`);
 
   test('a job gets what its class says, and text stays text', async () => {
-    await slurm.run('sacctmgr', '--immediate', 'add', 'account', 'physics');
-    await slurm.run('sacctmgr', '--immediate', 'add', 'user', 'root', 'account=physics');
-    await until('the controller to hear of it', async () =>
-      /Account=physics UserName=root/.test(await slurm.run('scontrol', 'show', 'assoc_mgr')),
-    );
     process.env.EXAMPLE_API_KEY = 'made up';
     process.env.SQUEUE_PARTITION = 'urgent';
     defer(() => ['EXAMPLE_API_KEY', 'SQUEUE_PARTITION'].map((name) => delete process.env[name]));
@@ -100,6 +105,7 @@ describeWithSlurm('the Slurm executor', (slurm) => {
 
   test.each([
     [{ partition: 'nowhere' }, {}, 'refused', /Invalid partition name/],
+    [{ account: 'nobody' }, {}, 'refused', /Invalid account/],
     [{ gpus: 4 }, { gpus: 4 }, 'refused', /Requested node configuration is not available/],
     [{ directives: '--no-such-option' }, {}, 'refused', /no-such-option/],
     [{ setup: 'ls /no/such/folder' }, {}, 'refused', /No such file.*Correct the modules and setup/],
@@ -137,12 +143,7 @@ describeWithSlurm('the Slurm executor', (slurm) => {
 
   test('one poll serves all jobs, and cancelling removes them', async () => {
     const { top, start, folders } = site({ directives: '--hold' });
-    mkdirSync(join(top, 'bin'));
-    const counting = `#!/bin/sh\necho >>${top}/polls\nexec ${slurm.bin}/squeue "$@"\n`;
-    writeFileSync(join(top, 'bin/squeue'), counting, { mode: 0o755 });
-    const { PATH } = process.env;
-    process.env.PATH = `${top}/bin:${PATH}`;
-    defer(() => Object.assign(process.env, { PATH }));
+    wrap(top, 'squeue', `echo >>${top}/polls; real`);
     const polls = () => (existsSync(join(top, 'polls')) ? readFileSync(join(top, 'polls')).length : 0);
 
     const jobs = Array.from({ length: 12 }, () => start('true'));
@@ -171,6 +172,26 @@ describeWithSlurm('the Slurm executor', (slurm) => {
     await slurm.controller('on');
     expect([(await running.result).exitCode, (await late.result).exitCode]).toEqual([4, 0]);
     expect(await slurm.lastId()).toBe(id + 1);
+  });
+
+  test('a submission whose answer is lost is not repeated', async () => {
+    const { top, start } = site();
+    wrap(top, 'sbatch', 'real; echo "sbatch: error: Socket timed out on send/recv operation" >&2; exit 1');
+    const before = await slurm.lastId();
+    expect((await start('true').result).exitCode).toBe(0);
+    expect(await slurm.lastId()).toBe(before + 1);
+  });
+
+  test("a qos's limit on submitted jobs is waited out, and its limit on time is not", async () => {
+    const { start, open } = site({ qos: 'single' });
+    expect(await start('true', { resources: { seconds: 6000 } }).failure).toMatchObject({ kind: 'unschedulable' });
+
+    const first = start('echo begun; gate');
+    await first.running();
+    const second = start('true');
+    await until('the second to wait', () => second.heard.statuses.some((text) => text.includes('MaxSubmitJob')));
+    open();
+    expect([(await first.result).exitCode, (await second.result).exitCode]).toEqual([0, 0]);
   });
 
   test('two that want the same job share it', async () => {
