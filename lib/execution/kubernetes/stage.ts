@@ -3,6 +3,7 @@
 import { writeFile } from 'node:fs/promises';
 import { readConfig } from '../../config.ts';
 import { messageOf } from '../../errors.ts';
+import { patiently } from '../../outage.ts';
 import { openFileStore } from '../../store/open.ts';
 import { inSpan, startTracing } from '../../telemetry/tracing.ts';
 import type { JobReport } from '../executor.ts';
@@ -13,7 +14,7 @@ import { DISK_FULL_CODE, StagingOrder } from './stage-protocol.ts';
 const [direction, order = '', folder = ''] = process.argv.slice(2);
 
 async function stage(): Promise<string> {
-  const files = await openFileStore(readConfig());
+  const files = await patiently(() => openFileStore(readConfig()));
   const { inputs, outputs } = StagingOrder.parse(JSON.parse((await files.read(order)).toString()));
   if (direction === 'in') return stageIn(inputs, folder, files).then(() => '');
   await requireRoom(folder);

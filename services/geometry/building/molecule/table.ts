@@ -1,6 +1,6 @@
 /**
- * Small molecules that a force field gets wrong or cannot describe. Lengths (Å) and angles are rounded gas-phase
- * measurements, as compiled by Huber and Herzberg, Constants of Diatomic Molecules (1979), and in NIST's CCCBDB.
+ * Small molecules that a force field gets wrong or cannot describe. Lengths (Å) and angles are rounded textbook
+ * values for the gas phase, model-recalled. The tests compare those that the G2 set has with it.
  */
 import type { Element } from '#lib/crystal/elements.ts';
 import { add, scale, type Vec3 } from '#lib/crystal/vector.ts';
@@ -92,7 +92,7 @@ export const TABLE = ROWS.map(([spellings, names, atoms, marks = '']) => {
     atoms,
     anchor: marks.includes('flat') ? undefined : 0,
     isOpenShell: marks.includes('open'),
-    provenance: [`${formula} has its measured gas-phase geometry, from the built-in table.`],
+    provenance: [`${formula} starts from an approximate gas-phase geometry, from the built-in table.`],
   };
   return { formulas: [formula, ...others], names: names.split(', '), molecule };
 });
