@@ -79,14 +79,15 @@ describeWithSlurm('studies on Slurm', (slurm) => {
     expect(await slurm.lastId()).toBe(before + 1);
   });
 
-  test('after Ctrl-C and kill -9, resume adopts the job', async () => {
+  test('after a lost login and kill -9, resume adopts the job', async () => {
     const { place, command, id, release } = await withHeldPw();
     const [job] = await slurm.queue();
-    command.pressCtrlC();
+    command.kill('SIGHUP');
     await command.ended;
+    expect(await slurm.queue()).toEqual([job]);
 
     const second = place.start('resume', id, '--json');
-    await second.prints(/taking over the job/);
+    await second.prints(/scf: /);
     second.kill('SIGKILL');
     await second.ended;
     expect(await slurm.queue()).toEqual([job]);
@@ -96,9 +97,10 @@ describeWithSlurm('studies on Slurm', (slurm) => {
     expect(await slurm.lastId()).toBe(Number(job.id));
   });
 
-  test('cancelling a study cancels its job', async () => {
+  test.each(['solido cancel', 'Ctrl-C'])('%s cancels the job', async (how) => {
     const { place, command, id } = await withHeldPw();
-    await place.solido('cancel', id);
+    if (how === 'Ctrl-C') command.pressCtrlC();
+    else await place.solido('cancel', id);
     expect((await command.ended).code).toBe(130);
     await until('the queue to empty', async () => (await slurm.queue()).length === 0);
     expect(place.entries('jobs')).toEqual([]);
