@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { projectRoot, readConfig } from '#lib/config.ts';
-import { Interruption, messageOf, Rejection, SolidoError } from '#lib/errors.ts';
+import { Interruption, messageOf, Rejection, Shutdown, SolidoError } from '#lib/errors.ts';
 import { defineBuildingCommands } from './building-commands.ts';
 import { EXIT_CODES, type Invocation, type Reply, type Runtime } from './runtime.ts';
 import { printable } from './terminal.ts';
@@ -108,8 +108,9 @@ export async function runCli(args: string[], runtime: Runtime): Promise<number> 
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(name, () => stop.abort(new Interruption('Interrupted.')));
+  process.on('SIGINT', () => stop.abort(new Interruption('Interrupted.')));
+  // Only Ctrl-C withdraws batch jobs. A lost login or a node's shutdown must not cost them their place in the queue.
+  for (const name of ['SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort(new Shutdown('Interrupted.')));
 
   let exitCode = 0;
   const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));

@@ -16,7 +16,6 @@ import {
 import { readEnding } from '../script.ts';
 import { isDiskFull, requireRoom, stageOut } from '../staging.ts';
 import { batchScript, unseenRanks, usesPackagedPrograms } from './batch-script.ts';
-import { watchDeparture } from './departure.ts';
 import { follow } from './follow.ts';
 import { findFolder, isStillThere, type JobFolder, makeFolder, readOwn, removeFolder } from './job-folder.ts';
 import type { NamedClass } from './schema.ts';
@@ -25,7 +24,6 @@ import { canAdopt, cancel, submit } from './submit.ts';
 export function slurmExecutor(settings: NamedClass, config: Config, files: FileStore): Executor {
   const root = settings.folder ?? join(config.data, 'jobs');
   const running = new Map<Promise<unknown>, AbortSignal>();
-  const departure = config.natsUrl ? undefined : watchDeparture();
 
   async function prepare(job: BatchJob, path: string): Promise<JobFolder | undefined> {
     const bin = usesPackagedPrograms(settings) ? await job.localBin?.() : undefined;
@@ -56,7 +54,7 @@ export function slurmExecutor(settings: NamedClass, config: Config, files: FileS
       if (await isStillThere(folder)) return { ...report, release: () => removeFolder(folder) };
     } catch (error) {
       const wasThere = await isStillThere(folder);
-      const isUnwanted = isCancelled(watcher.signal) && !departure?.isLeaving();
+      const isUnwanted = isCancelled(watcher.signal);
       if (error instanceof ExecutionFailure || isDiskFull(error) || isUnwanted) await discard();
       watcher.signal.throwIfAborted();
       if (wasThere) throw error;
@@ -101,7 +99,6 @@ export function slurmExecutor(settings: NamedClass, config: Config, files: FileS
     /** Waits for the scancel of jobs that were cancelled. */
     async close() {
       await Promise.allSettled([...running].filter(([, signal]) => signal.aborted).map(([result]) => result));
-      departure?.close();
     },
   };
 }
