@@ -28,7 +28,13 @@ test('an unknown word is refused wherever it stands', async () => {
 });
 
 test('a condition that cannot be met is refused wherever it stands', async () => {
-  const condition = fc.constantFrom('at 300 K', 'nanowire', 'antiferromagnetic', 'from OQMD', 'at room temperature');
+  const condition = fc.constantFrom(
+    'at 300 K',
+    'nanowire',
+    'antiferromagnetic',
+    'from the ICSD',
+    'at room temperature',
+  );
   await fc.assert(
     fc.property(wordings, condition, fc.nat(), ([request, attachments], words, place) => {
       expect(() => read(inserted(request, words, place), attachments)).toThrow(Rejection);

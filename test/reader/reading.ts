@@ -16,8 +16,10 @@ const settings = (values: object = {}) =>
 
 /** A study on one line: "materials | method | steps", where a step is id[materials]<from(options and method). */
 export function summary({ materials, method, steps }: Study): string {
-  const material = materials.map(({ formula, phase, file, lattice }) =>
-    [[formula, phase].filter(Boolean).join(':') + (file ? `@${file}` : ''), ...settings(lattice)].join(' '),
+  const material = materials.map(({ name: _, formula, phase, file, lattice, ...origin }) =>
+    [[formula, phase].filter(Boolean).join(':') + (file ? `@${file}` : ''), ...settings(lattice), ...settings(origin)]
+      .join(' ')
+      .trim(),
   );
   const step = steps.map((one) => {
     const own = [...settings(one.options), ...settings(one.method)].join(' ');

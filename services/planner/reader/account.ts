@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { Rejection } from '#lib/errors.ts';
+import { builderOf } from './building.ts';
 import type { Lexicon } from './lexicon.ts';
 import { beside, FILLER, is, type Kind, outwards, quoted, type Sense, senseOf, sensesOf, type Term } from './terms.ts';
 import type { RecipeEntry } from './vocabulary.ts';
@@ -89,7 +90,8 @@ export function refuseStrays(terms: Term[], asked: RecipeEntry[]): void {
     if (unit) term.senses = [FILLER];
     const neverAlone = senseOf(term, 'property')?.property.neverAlone;
     if (neverAlone && /\b(only|just)\b/i.test(phraseFrom(terms, term))) throw new Rejection(neverAlone);
-    if (!is(term, 'versus') || is(beside(terms, term, 1), 'substance', 'phase', 'file')) continue;
+    if (!is(term, 'versus') || is(beside(terms, term, 1), 'substance', 'material', 'phase', 'file')) continue;
+    if (builderOf(beside(terms, term, 1)) && is(term, 'versus')) continue;
     if (!is(term, 'filler')) {
       const words = `${term.text} ${beside(terms, term, 1)?.text ?? ''}`.trim();
       throw new Rejection(`Solido has no recipe that gives this "${words}". Ask for it at values that you list.`);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Rejection } from '#lib/errors.ts';
+import { builderOf } from './building.ts';
 import { beside, between, FILLER, is, outwards, senseOf, sensesOf, type Term } from './terms.ts';
 import type { Options } from './vocabulary.ts';
 
@@ -43,12 +44,27 @@ function contrasted(choice: Options, all: Options[]): Options {
   };
 }
 
+/** A potential stands in for each functional that it is compared with, and so has the same dispersion. */
+function standingIn(choices: Options[]): Options[] {
+  const levels = choices
+    .filter(({ engine, functional }) => functional === 'PBE' && engine !== 'mlip')
+    .map(({ functional, dispersion }) => (dispersion ? { functional, dispersion } : { functional }));
+  const all = choices.flatMap((choice): Options[] => {
+    const { functional: _, dispersion: __, ...potential } = choice;
+    return choice.engine === 'mlip' && levels.length > 0
+      ? levels.map((level) => ({ ...potential, ...level }))
+      : [choice];
+  });
+  return all.filter((choice, at) => all.findIndex((other) => isDeepStrictEqual(other, choice)) === at);
+}
+
 function areAlternatives(term: Term, other: Term): boolean {
   const [a, b] = [firstChoice(term), firstChoice(other)];
   if (isDeepStrictEqual(a, b)) {
     if (!a.functional || term.text.toLowerCase() !== other.text.toLowerCase()) return false;
     throw new Rejection(`"${term.text}" is named twice. Ask for each calculation in a sentence of its own.`);
   }
+  if (builderOf(term)) return isDeepStrictEqual(Object.keys(a), Object.keys(b));
   if (a.spin && b.spin) return a.spin === 'none' || b.spin === 'none';
   // "DFT+U" names a whole method, where "U" names a part of one.
   const isWhole = (one: Term) => /^(dft|gga|pbe)\b/i.test(one.text);
@@ -70,7 +86,7 @@ export function joinAlternatives(terms: Term[]): void {
     if ((is(link, 'comma') && second.choices.length === 1) || !areAlternatives(term, other)) continue;
     if (/or$/i.test(link.text)) throw new Rejection(`Which is it to be: "${term.text}" or "${other.text}"?`);
     const meaning = `${first.meaning}, and separately ${second.meaning}`;
-    const choices = [...first.choices, ...second.choices];
+    const choices = standingIn([...first.choices, ...second.choices]);
     term.senses = [{ ...first, meaning, choices: choices.map((choice) => contrasted(choice, choices)) }];
     term.text = `${term.text} ${link.text} ${other.text}`;
     link.senses = other.senses = [FILLER];

@@ -19,7 +19,7 @@ interface Read<T> {
 type Item = Pick<Amount, 'values' | 'unit'>;
 
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen';
-const SPELT = new Map(NUMBER_WORDS.split(' ').map((word, value) => [word, value]));
+export const SPELT = new Map(NUMBER_WORDS.split(' ').map((word, value) => [word, value]));
 
 const SIGNS = new Map(Object.entries({ below: -1, compression: -1, above: 1, expansion: 1 }));
 

@@ -1,7 +1,8 @@
 import { defined, Rejection } from '#lib/errors.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
+import { instructs } from './building.ts';
 import { type Parse, REACH, type Reach } from './scope.ts';
-import { areListed, between, is, type SenseOf, senseOf, type Term } from './terms.ts';
+import { areListed, between, is, isEnd, type SenseOf, senseOf, type Term } from './terms.ts';
 import type { Options, Property, RecipeEntry } from './vocabulary.ts';
 
 /** A setting of the request, with one of its alternatives chosen. */
@@ -34,6 +35,7 @@ function patchFor(ask: Ask, { term, senses }: Setting, reach: number): Patch[] {
   if (own) return [{ term, part: 'options', values: own.values, reach }];
   return senses.flatMap(({ target, values }): Patch[] => {
     const canStart = ask.recipe.words.start?.[values.start === 'relaxed' ? 'relaxed' : 'given'];
+    if (ask.recipe.words.builds || ask.recipe.words.takesNoMethod) return [];
     return target === 'method' || (target === 'start' && canStart) ? [{ term, part: target, values, reach }] : [];
   });
 }
@@ -80,6 +82,16 @@ function include(terms: Term[], guest: Ask, asks: Ask[]): boolean {
       ({ property, having = {} }) =>
         property === guest.property.name && Object.entries(having).every(([key, value]) => said[key] === value),
     );
+    if (inclusion?.renames) {
+      const { renames } = inclusion;
+      const isApart = between(terms, host.term, guest.term).some((term) => is(term, 'next'));
+      // "Remove one O and make a supercell" repeats the vacancy.
+      const isSequel = guest.term.start > host.term.start && between(terms, host.term, guest.term).some(instructs);
+      if ((isApart || isSequel) && Object.keys(said).length > 0) continue;
+      const renamed = (values: Options) => Object.entries(values).map(([key, value]) => [renames[key] ?? key, value]);
+      host.patches.push(...options.map((patch) => ({ ...patch, values: Object.fromEntries(renamed(patch.values)) })));
+      return true;
+    }
     const isListed = asks.some(({ recipe, term }) => recipe === host.recipe && areListed(terms, term, guest.term));
     if (!inclusion || (inclusion.unlessListed && isListed)) continue;
     const accounted = { ...guest.property.options, ...inclusion.having };
@@ -99,10 +111,29 @@ function include(terms: Term[], guest: Ask, asks: Ask[]): boolean {
   return false;
 }
 
+/** A material has one step of each way to build, so a second instruction of that kind would be lost. */
+function refuseRebuilding(terms: Term[], { recipe, patches }: Ask): void {
+  const orders = recipe.words.builds ? patches.filter(({ term }) => senseOf(term, 'setting')?.implies) : [];
+  for (const first of orders) {
+    const again = orders.find(({ term, values }) => {
+      const isLater = term.start > first.term.start;
+      const isApart = [...between(terms, first.term, term), term].some((word) => isEnd(word) || instructs(word));
+      const overlaps = Object.keys(values).some((key) => key in first.values);
+      return isLater && isApart && (overlaps || (instructs(term) && instructs(first.term)));
+    });
+    if (again)
+      throw new Rejection(
+        `"${again.term.text}" repeats "${first.term.text}". To build twice, write the study as YAML.`,
+      );
+  }
+}
+
 /** What is asked of one material, less what other steps give anyway. */
 export function asksOf(parse: Parse, material: MaterialRequest, settings: Setting[]): Ask[] {
   const { terms } = parse;
   let asks = gather(parse, material, settings);
+  for (const ask of asks) refuseRebuilding(terms, ask);
+  if (asks.some(({ property }) => !property.isFallback)) asks = asks.filter(({ property }) => !property.isFallback);
   for (const guest of asks) {
     if (include(terms, guest, asks)) asks = asks.filter((other) => other !== guest);
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Rejection } from '#lib/errors.ts';
 import { asName, unusedName } from '#lib/study/names.ts';
 import { type MaterialRequest, type Step, Study } from '#lib/study/study.ts';
+import { labelOf } from './origins.ts';
 import type { PlannedStep } from './steps.ts';
 import type { Options } from './vocabulary.ts';
 
@@ -10,9 +11,10 @@ function namesOf(materials: MaterialRequest[]): string[] {
   const names: string[] = [];
   for (const material of materials) {
     const { formula, phase, file = '' } = material;
-    const stem = file.replace(/(?<=.)\.[^.]*$/, '');
+    const stem = file.replace(/(?<=.)\.[^.]*$/, '') || (formula ? '' : labelOf(material));
     const isUnique = !materials.some((other) => other !== material && other.formula === formula);
-    const wanted = formula && isUnique ? formula : formula && phase ? `${formula}-${phase}` : stem || formula;
+    const mark = phase ?? material.id ?? material.source;
+    const wanted = formula && isUnique ? formula : formula && mark ? `${formula}-${mark}` : stem || formula;
     const lengths = isUnique ? [] : Object.entries(material.lattice ?? {}).map(([axis, length]) => `-${axis}${length}`);
     names.push(unusedName(asName([wanted, ...lengths].join('')) || 'structure', names));
   }

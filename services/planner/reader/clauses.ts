@@ -1,5 +1,6 @@
 import { Rejection } from '#lib/errors.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
+import { builderOf, instructs } from './building.ts';
 import type { Mentions } from './materials.ts';
 import { beside, between, is, outwards, senseOf, type Term } from './terms.ts';
 
@@ -86,6 +87,10 @@ export function findClauses(terms: Term[], mentions: Mentions, unmentioned: Mate
   for (const [at, clause] of clauses.entries()) {
     const idle = clause.materials.filter((material) => !asking.some(({ materials }) => materials.includes(material)));
     const model = asking.findLast((other) => clauses.indexOf(other) < at) ?? asking[0];
+    // A sentence that builds something is a request in itself.
+    const sentence = clause.heads.flatMap((head) => [...outwards(terms, head, -1), ...outwards(terms, head, 1)]);
+    const isOwn = sentence.some(builderOf) && !sentence.some((term) => is(term, 'property'));
+    if (isOwn && (sentence.some(instructs) || !model || clauses.indexOf(model) > at)) continue;
     const copied = asking.filter(({ materials }) => model && same(materials, model.materials));
     for (const other of copied) other.materials = [...other.materials, ...idle];
   }

@@ -38,7 +38,7 @@ export const LINKS: Record<Link, Phrases> = {
 };
 
 const SUPPLIED = '(attached|provided|supplied|uploaded|enclosed|included)';
-const FILE = '(file|cif [file]|poscar [file]|structure file)';
+const FILE = '(file|(cif|mcif|poscar|xyz|extxyz) [file]|(structure|json) file|(pw . x|qe) (input|output) file)';
 
 /** Ways to point at the attachments without naming one. */
 export const ATTACHMENT: Phrases = `attached | uploaded | enclosed | attachment | [${SUPPLIED}|this|these|my] ${FILE}
@@ -62,6 +62,15 @@ export const PHASES: Record<string, Phrases> = {
       .map((phase) => [phase, phase]),
   ),
 };
+
+/** Molecules that need not be called one. */
+export const MOLECULES =
+  `water, ammonia, methane, ethane, propane, butane, pentane, hexane, cyclohexane, ethylene, ethene,
+  propene, acetylene, benzene, toluene, phenol, pyridine, naphthalene, aniline, methanol, ethanol, isopropanol, acetone,
+  formaldehyde, acetaldehyde, acetonitrile, formic acid, acetic acid, urea, glycine, ozone, hydroxyl, carbon monoxide,
+  carbon dioxide, nitric oxide, nitrous oxide, nitrogen dioxide, hydrogen peroxide, hydrogen sulfide, sulfur dioxide`.split(
+    /,\s+/,
+  );
 
 /** Spellings of elements' names other than those of the periodic table in lib. */
 export const OTHER_SPELLINGS: Record<string, string> = { aluminum: 'Al', cesium: 'Cs', sulphur: 'S' };

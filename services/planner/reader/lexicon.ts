@@ -8,10 +8,14 @@ const ARTICLES = new Set(['the', 'a', 'an']);
 /** Phrases write brackets that the request itself holds as braces. */
 const LITERAL: Record<string, string> = { '{': '(', '}': ')' };
 
+const isArgument = (item: string) => /^\$\w/.test(item);
+/** Stands for the first key of every phrase that begins with an argument. */
+const ANY = '$any';
+
 const compiled = new Map<Phrases, Pattern[]>();
 
 function compile(phrases: Phrases): Pattern[] {
-  const pieces = phrases.split(/([()[\]|])/).values();
+  const pieces = phrases.split(/([()[\]|]|\$\w+)/).values();
   const choice = (): Pattern[] => {
     let sequence: Pattern = [];
     const sequences = [sequence];
@@ -22,7 +26,8 @@ function compile(phrases: Phrases): Pattern[] {
       else if (piece === '|') {
         sequence = [];
         sequences.push(sequence);
-      } else if (piece.trim()) sequence.push(...tokenise(piece.trim()).map(({ key }) => LITERAL[key] ?? key));
+      } else if (isArgument(piece)) sequence.push(piece);
+      else if (piece.trim()) sequence.push(...tokenise(piece.trim()).map(({ key }) => LITERAL[key] ?? key));
     }
     return sequences;
   };
@@ -33,22 +38,30 @@ function compile(phrases: Phrases): Pattern[] {
 
 function firstKeys([first, ...rest]: Pattern): string[] {
   if (first === undefined) return [];
-  return typeof first === 'string' ? [first] : first.flatMap((sequence) => firstKeys([...sequence, ...rest]));
+  if (typeof first === 'string') return [isArgument(first) ? ANY : first];
+  return first.flatMap((sequence) => firstKeys([...sequence, ...rest]));
+}
+
+/** Reads the argument `$name` at a token, and gives the token after it. */
+export type ReadArgument = (name: string, at: number) => { value: unknown; end: number } | undefined;
+
+/** How far a match has come, with the arguments that it has found. */
+interface Place {
+  end: number;
+  found: Record<string, unknown>;
 }
 
 /** Every place at which the pattern can end, given the places at which it can begin. */
-function endsOf(pattern: Pattern, tokens: Token[], starts: number[], origin: number): number[] {
+function endsOf(pattern: Pattern, starts: Place[], advance: (item: string, place: Place) => Place[]): Place[] {
   let places = starts;
   for (const item of pattern) {
     if (places.length === 0) break;
     places =
       typeof item === 'string'
-        ? places.flatMap((at) => {
-            if (tokens[at]?.key === item) return [at + 1];
-            const isArticle = at > origin && ARTICLES.has(tokens[at]?.key ?? '');
-            return isArticle && tokens[at + 1]?.key === item ? [at + 2] : [];
-          })
-        : [...new Set(item.flatMap((sequence) => endsOf(sequence, tokens, places, origin)))];
+        ? places.flatMap((place) => advance(item, place))
+        : item
+            .flatMap((sequence) => endsOf(sequence, places, advance))
+            .filter(({ end }, at, all) => all.findIndex((other) => other.end === end) === at);
   }
   return places;
 }
@@ -70,11 +83,28 @@ export class Lexicon<T> {
     return this;
   }
 
+  /** Every phrase that begins at `start`. */
+  matches(tokens: Token[], start: number, readArgument?: ReadArgument): (Place & { meaning: T })[] {
+    const step = (item: string, at: number, found: Place['found']): Place | undefined => {
+      if (!isArgument(item)) return tokens[at]?.key === item ? { end: at + 1, found } : undefined;
+      const read = readArgument?.(item.slice(1), at);
+      return read && { end: read.end, found: { ...found, [item.slice(1)]: read.value } };
+    };
+    const advance = (item: string, { end, found }: Place) => {
+      const isArticle = end > start && ARTICLES.has(tokens[end]?.key ?? '');
+      const next = step(item, end, found) ?? (isArticle ? step(item, end + 1, found) : undefined);
+      return next ? [next] : [];
+    };
+    return [tokens[start]?.key ?? '', ANY]
+      .flatMap((key) => this.#byFirstKey.get(key) ?? [])
+      .flatMap(({ pattern, meaning }) =>
+        endsOf(pattern, [{ end: start, found: {} }], advance).map((place) => ({ ...place, meaning })),
+      );
+  }
+
   /** The end of the longest phrase that begins at `start`, and all its meanings. None is found if `end` is `start`. */
   match(tokens: Token[], start: number): { end: number; meanings: T[] } {
-    const found = (this.#byFirstKey.get(tokens[start]?.key ?? '') ?? []).flatMap(({ pattern, meaning }) =>
-      endsOf(pattern, tokens, [start], start).map((end) => ({ end, meaning })),
-    );
+    const found = this.matches(tokens, start);
     const end = Math.max(start, ...found.map((match) => match.end));
     return { end, meanings: [...new Set(found.filter((match) => match.end === end).map(({ meaning }) => meaning))] };
   }

@@ -15,7 +15,9 @@ function checkNeighbours(terms: Term[], mentions: Mention[], substances: Substan
     const last = kept.at(-1);
     const around = ([-1, 1] as const).map((side) => outwards(terms, mention.term, side)[0]?.text).join(' ');
     if (/^(an?|one|single) atom$/i.test(around)) {
-      throw new Rejection(`Solido builds only bulk crystals. For an atom of ${mention.formula}, attach it in a box.`);
+      throw new Rejection(
+        `Solido builds no lone atoms from words. For an atom of ${mention.formula}, attach it in a box.`,
+      );
     }
     // "Pt + O" is as likely one system as two.
     const gap = (last ? between(terms, last.term, mention.term) : []).filter(({ text }) => text !== '+');
@@ -23,14 +25,17 @@ function checkNeighbours(terms: Term[], mentions: Mention[], substances: Substan
       if (last.formula !== mention.formula || mention.phases.length > 1) {
         throw new Rejection(
           `Are "${last.term.text}" and "${mention.term.text}" two materials or one? Join two with "and"; ` +
-            'give one by its formula, or attach its structure.',
+            'give one by its formula, or attach its structure; for an adsorbate, name the facet, as in "H on Si(111)".',
         );
       }
       for (const words of last.phases) words.push(...(mention.phases[0] ?? []));
       mention.term.senses = [FILLER];
       continue;
     }
-    const shared = last && is(outwards(terms, last.term, -1)[0], 'phase') ? last.phases.at(-1)?.[0] : undefined;
+    // A Greek letter is part of one name, and says nothing of the next material.
+    const prefix = last && outwards(terms, last.term, -1)[0];
+    const shared =
+      last && is(prefix, 'phase') && !/^[α-ω]$/.test(prefix?.text ?? '') ? last.phases.at(-1)?.[0] : undefined;
     if (last && shared && mention.phases[0]?.length === 0 && areListed(terms, last.term, mention.term)) {
       if (last.formula !== mention.formula && substances.entriesOf(mention.formula, shared).some((e) => !e.isDefault)) {
         throw new Rejection(`Is ${mention.formula} ${shared} too? Name the phase of each material.`);
@@ -57,7 +62,13 @@ export function findMaterials(terms: Term[], substances: Substances): Mentions {
       const same = known.filter((material) => material.phase === phase);
       if (same.length > 0 && !isBeside) return same;
       if (!phase && known.length > 0 && !isBeside) return known;
-      return [phase ? { formula, phase } : { formula }];
+      // On a prototype, elements take their sites in the order written, which the library's spelling may not keep.
+      const isOwnOrder =
+        phase &&
+        /^([A-Z][a-z]?\d*){2,}$/.test(term.text) &&
+        /[a-z\d]/.test(term.text) &&
+        substances.entriesOf(formula, phase).length === 0;
+      return [phase ? { formula: isOwnOrder ? term.text : formula, phase } : { formula }];
     });
     found.set(term, materials);
   }
@@ -95,7 +106,9 @@ export function bindLattices(
     }
     material.lattice = { ...material.lattice, ...lengths };
     if (setting.choices.length === 1) continue;
-    const scanner = asked.find(({ words }) => !words.start?.given && !words.properties.some(({ leads }) => leads));
+    const scanner = asked.find(
+      ({ words }) => words.start && !words.start.given && !words.properties.some(({ leads }) => leads),
+    );
     if (scanner) {
       throw new Rejection(`The ${scanner.words.offers} cannot take "${term.text}". Give a range in %, or none.`);
     }

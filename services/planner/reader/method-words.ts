@@ -35,6 +35,13 @@ const POTENTIALS = {
   sevennet: 'sevennet | seven net | 7net',
   mace: 'mace',
   uma: 'uma',
+  ...Object.fromEntries(
+    'mace-mpa-0 mace-mp-0b3 mace-mp-0 mace-omat-0 sevennet-0 sevennet-l3i5'.split(' ').map((name) => [name, name]),
+  ),
+  'uma-s-1p2p1': 'uma-s-1p2p1 | uma-s-1.2.1',
+  'uma-s-1p2': 'uma-s-1p2 | uma-s-1.2',
+  'uma-s-1p1': 'uma-s-1p1 | uma-s-1.1',
+  'uma-m-1p1': 'uma-m-1p1 | uma-m-1.1',
   chgnet: 'chgnet',
   m3gnet: 'm3gnet',
   mattersim: 'mattersim',

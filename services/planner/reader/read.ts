@@ -6,10 +6,19 @@ import { narrow, offers, refuseStrays, refuseUnknown } from './account.ts';
 import { joinAlternatives, settleComparisons, settleFunctionals } from './alternatives.ts';
 import { asksOf, type Setting } from './asks.ts';
 import { assemble } from './assemble.ts';
+import {
+  refuseBareAfterBuilt,
+  refusePlainBesideBuilt,
+  restoreFallback,
+  restoreMaterials,
+  settleObjects,
+  settleRelaxed,
+} from './building.ts';
 import { refuseCharacterAsPhase } from './character.ts';
 import { findClauses, refuseLonePhases } from './clauses.ts';
 import { bindFiles } from './files.ts';
 import { bindLattices, findMaterials } from './materials.ts';
+import { bindNamed, bindSources, labelOf } from './origins.ts';
 import { buildLexicon, scan } from './scan.ts';
 import { type Parse, reachOf } from './scope.ts';
 import { restoreEllipsis, settleNegations, settlePredicates, settlePreRelaxation, settleSymbols } from './senses.ts';
@@ -34,14 +43,20 @@ export interface ReadingContext {
 function parseRequest(request: string, { attachments, catalogue, recipes }: ReadingContext): Parse {
   const substances = new Substances(catalogue);
   const lexicon = buildLexicon(recipes, substances);
-  const terms = scan(request, attachments, { lexicon, substances });
-  if (terms.filter((term) => is(term, 'substance', 'property', 'setting', 'amount')).length > MOST_PHRASES) {
+  const terms = scan(request, attachments, { lexicon, substances, recipes });
+  if (
+    terms.filter((term) => is(term, 'substance', 'material', 'property', 'setting', 'amount')).length > MOST_PHRASES
+  ) {
     throw new Rejection(`The request names over ${MOST_PHRASES} materials, properties and settings. Write it as YAML.`);
   }
   settleSymbols(terms);
   settlePredicates(terms);
   settleNegations(terms, lexicon);
   refuseUnknown(terms, lexicon, recipes);
+  settleObjects(terms);
+  restoreMaterials(terms, attachments.length > 0);
+  settleRelaxed(terms, recipesAskedFor(terms, recipes), lexicon);
+  if (recipesAskedFor(terms, recipes).length === 0) restoreFallback(terms, recipes);
   bindAmounts(terms, recipesAskedFor(terms, recipes));
   const asked = recipesAskedFor(terms, recipes);
   narrow(terms, asked, recipes);
@@ -54,11 +69,15 @@ function parseRequest(request: string, { attachments, catalogue, recipes }: Read
   joinAlternatives(terms);
   refuseStrays(terms, asked);
   const mentions = findMaterials(terms, substances);
+  bindNamed(terms, mentions);
   const unmentioned = bindFiles(terms, mentions, attachments);
+  bindSources(terms, mentions);
   if (mentions.size + unmentioned.length === 0) {
     throw new Rejection('The request names no material. Give a formula or name, or attach a structure file.');
   }
-  refuseCharacterAsPhase(terms, mentions);
+  refuseCharacterAsPhase(terms, mentions, catalogue);
+  refusePlainBesideBuilt(terms);
+  refuseBareAfterBuilt(terms, mentions);
   bindLattices(terms, mentions, unmentioned, asked);
   const clauses = findClauses(terms, mentions, unmentioned);
   refuseLonePhases(clauses);
@@ -91,10 +110,8 @@ function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
   const honoured = new Set<Term>();
   const plans = new Map<MaterialRequest, PlannedStep[]>();
   for (const material of new Set(parse.clauses.flatMap(({ materials }) => materials))) {
-    const steps = variants.flatMap((variant) =>
-      planSteps(parse.terms, material, asksOf(parse, material, variant), honoured),
-    );
-    if (steps.length === 0) throw new Rejection(`What is to be computed for ${material.formula ?? material.file}?`);
+    const steps = variants.flatMap((variant) => planSteps(parse, material, asksOf(parse, material, variant), honoured));
+    if (steps.length === 0) throw new Rejection(`What is to be computed for ${labelOf(material)}?`);
     const twin = [...plans.keys()].find((other) => isDeepStrictEqual(other, material)) ?? material;
     plans.set(twin, [...(plans.get(twin) ?? []), ...steps]);
   }
@@ -108,18 +125,29 @@ function planMaterials(parse: Parse): Map<MaterialRequest, PlannedStep[]> {
 }
 
 function explain(request: string, { terms, mentions }: Parse, catalogue: CatalogueEntry[]): Understanding[] {
-  const describe = ({ formula, phase, file }: MaterialRequest) => {
-    const entries = phase || file ? [] : catalogue.filter((entry) => entry.formula === formula);
+  const describe = ({ formula, phase, file, source: database, id, molecule, smiles }: MaterialRequest) => {
+    if (molecule ?? smiles) return `one molecule of ${molecule ?? smiles}, in a box`;
+    const entries = phase || file || database || id ? [] : catalogue.filter((entry) => entry.formula === formula);
     const usual = entries.length > 1 ? entries.find(({ isDefault }) => isDefault) : undefined;
-    const source = file ? `from the file ${file}` : 'from the library';
+    const isHeld = catalogue.some((entry) => entry.formula === formula && entry.phase === (phase ?? entry.phase));
+    const source = file
+      ? `from the file ${file}`
+      : id
+        ? `database entry ${id}`
+        : database
+          ? `from ${database}`
+          : isHeld
+            ? 'from the library'
+            : 'from a prototype or a database';
     return [formula, phase && `(${phase})`, usual && `(${usual.phase}, its usual phase)`, source]
       .filter(Boolean)
       .join(' ');
   };
   const all = terms.flatMap((term, at) => {
+    const { property } = senseOf(term, 'property') ?? {};
     const meaning =
       (mentions.has(term) ? [...new Set(mentions.get(term)?.map(describe))].join(' and ') : undefined) ??
-      senseOf(term, 'property')?.property.name ??
+      (property?.isFallback ? undefined : property?.name) ??
       senseOf(term, 'setting')?.meaning;
     const prefix = terms[at - 1];
     const hasPhase = prefix && mentions.has(term) && is(prefix, 'phase');

@@ -1,6 +1,7 @@
 import { Rejection } from '#lib/errors.ts';
 import { readAmount, withStep } from './amounts.ts';
 import { ATTACHMENT, LINKS } from './english.ts';
+import { formFinder } from './forms.ts';
 import { HARMLESS } from './harmless.ts';
 import { Lexicon } from './lexicon.ts';
 import { LATTICE_QUANTITIES, METHOD_FLAGS, METHOD_QUANTITIES, START_FLAGS } from './method-words.ts';
@@ -49,12 +50,25 @@ export function buildLexicon(recipes: RecipeEntry[], substances: Substances): Le
 export interface Language {
   lexicon: Lexicon<Sense>;
   substances: Substances;
+  recipes: RecipeEntry[];
 }
 
-function readTerm(tokens: Token[], at: number, token: Token, { lexicon, substances }: Language): [Sense[], number] {
+function readTerm(
+  tokens: Token[],
+  at: number,
+  token: Token,
+  { lexicon, substances }: Language,
+  formAt: ReturnType<typeof formFinder>,
+): [Sense[], number] {
   if (token.kind === 'file') return [[{ kind: 'file', name: token.text.split(/[\\/]/).at(-1) }], at + 1];
   const { end, meanings } = lexicon.match(tokens, at);
   const amount = readAmount(tokens, at);
+  const form = formAt(at);
+  // A form outweighs words of the same length that are refused, harmless or only a label.
+  const isWeak = meanings.every(({ kind }) => kind === 'unsupported' || kind === 'filler' || kind === 'label');
+  if (form && form.end >= (amount?.end ?? 0) && (form.end > end || (form.end === end && isWeak))) {
+    return [[form.sense()], form.end];
+  }
   if (amount && amount.end >= end) return [[{ kind: 'amount', amount: amount.value }], amount.end];
   const word = token.text.replace(/'s$/, '');
   if (end === at + 1 && substances.has(word)) {
@@ -89,9 +103,10 @@ function joinSteps(terms: Term[], request: string): void {
 /** Splits a request into terms, by longest match. Every token ends up in one. */
 export function scan(request: string, attachments: string[], language: Language): Term[] {
   const tokens = tokenise(request, attachments);
+  const formAt = formFinder(request, tokens, language.recipes, language.lexicon);
   const terms: Term[] = [];
   for (let at = 0, token = tokens[0]; token; token = tokens[at]) {
-    const [senses, next] = readTerm(tokens, at, token, language);
+    const [senses, next] = readTerm(tokens, at, token, language, formAt);
     const end = tokens[next - 1]?.end ?? token.end;
     const term = { text: request.slice(token.start, end).replace(/\s+/g, ' '), start: token.start, end, senses };
     if (is(term, 'amount') && /^[^,]*\d,\d[^,]*$/.test(term.text)) {

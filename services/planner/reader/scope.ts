@@ -1,7 +1,8 @@
 import type { MaterialRequest } from '#lib/study/study.ts';
+import { builderOf, builtOn } from './building.ts';
 import type { Clause } from './clauses.ts';
 import type { Mentions } from './materials.ts';
-import { between, is, outwards, senseOf, type Term } from './terms.ts';
+import { between, is, isJoiner, outwards, senseOf, type Term } from './terms.ts';
 
 /** How directly a setting is said of a property of a material. The most direct one wins. */
 export const REACH = { none: 0, carried: 1, general: 2, direct: 3 } as const;
@@ -12,8 +13,6 @@ export interface Parse {
   mentions: Mentions;
   clauses: Clause[];
 }
-
-const isJoiner = (term: Term) => is(term, 'and', 'comma', 'versus');
 
 /** The terms on one side, as far as the next full stop or "then". */
 function passage(terms: Term[], term: Term, direction: -1 | 1): Term[] {
@@ -41,6 +40,11 @@ function keysOf(term: Term): string[] {
  */
 export function reachOf(parse: Parse, setting: Term): Reach {
   const { terms, mentions, clauses } = parse;
+  if (builderOf(setting)) {
+    const [own, ...listed] = builtOn(terms, mentions, setting).map((head) => mentions.get(head) ?? []);
+    return (_, material) =>
+      !own || own.includes(material) ? REACH.direct : listed.flat().includes(material) ? REACH.general : REACH.none;
+  }
   const anchor = anchorOf(parse, setting);
   const clause = clauses.find(({ heads }) => anchor && heads.includes(anchor));
   const covers = (others: Clause[], property: Term | undefined, material: MaterialRequest) =>
@@ -68,7 +72,7 @@ export function reachOf(parse: Parse, setting: Term): Reach {
   const isOutermost = coversList && (among(before).length === 0 || among(after).length === 0);
   // In "the gap of Si with PBE and the volume of Cu with MACE", each clause keeps its own.
   const isParallel = [...before, ...after].some((other) => {
-    const rival = is(other, 'setting') ? anchorOf(parse, other) : undefined;
+    const rival = is(other, 'setting') && !builderOf(other) ? anchorOf(parse, other) : undefined;
     return (
       rival &&
       !clause.heads.includes(rival) &&

@@ -1,4 +1,5 @@
 import { Rejection } from '#lib/errors.ts';
+import { builderOf } from './building.ts';
 import type { Lexicon } from './lexicon.ts';
 import { beside, FILLER, is, isSlight, outwards, type Sense, senseOf, sensesOf, type Term } from './terms.ts';
 
@@ -12,7 +13,11 @@ export function settleSymbols(terms: Term[]): void {
     const [before, after] = [outwards(terms, term, -1)[0], outwards(terms, term, 1)[0]];
     const previous = beside(terms, term, -1);
     const isListed = is(previous, 'and', 'comma') && previous && is(beside(terms, previous, -1), 'substance');
-    const isObject = is(before, 'of', 'phase', 'property', 'whether') || before?.text.toLowerCase() === 'bulk';
+    const isObject =
+      builderOf(before) ||
+      (builderOf(after) && senseOf(after, 'setting')?.clings) ||
+      is(before, 'of', 'phase', 'property', 'whether') ||
+      before?.text.toLowerCase() === 'bulk';
     const opensList = is(after, 'and', 'comma', 'versus') && !is(previous, 'not', 'in') && !is(before, 'in');
     // "As band structure", but neither "At what cutoff" nor "I relax Si".
     const isOwner = term.text.length > 1 && is(after, 'property') && !/^(what|which|how)\b/i.test(after?.text ?? '');
@@ -32,7 +37,7 @@ export function settlePredicates(terms: Term[]): void {
     const predicate = senseOf(term, 'predicate');
     if (!predicate) continue;
     const before = outwards(terms, term, -1);
-    const subject = before.findIndex((other) => is(other, 'substance', 'pronoun', 'file'));
+    const subject = before.findIndex((other) => is(other, 'substance', 'material', 'pronoun', 'file'));
     const opener = before.slice(subject).find((other) => is(other, 'whether', 'property', 'of'));
     const describesNext = is(outwards(terms, term, 1)[0], 'substance', 'phase');
     const isAsked = subject >= 0 && is(opener, 'whether') && !describesNext;

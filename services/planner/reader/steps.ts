@@ -3,8 +3,9 @@ import { defined, Rejection } from '#lib/errors.ts';
 import type { MethodRequest } from '#lib/study/method.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import type { Ask, Patch } from './asks.ts';
+import { stagesOf } from './chain.ts';
 import type { Start } from './method-words.ts';
-import { REACH } from './scope.ts';
+import { type Parse, REACH } from './scope.ts';
 import { beside, between, is, outwards, type Term } from './terms.ts';
 import type { Options, RecipeEntry } from './vocabulary.ts';
 
@@ -23,6 +24,7 @@ interface Group {
 
 const patchesOf = ({ asks }: Group, part: Patch['part']) =>
   asks.flatMap(({ patches }) => patches).filter((patch) => patch.part === part);
+const gives = ({ recipe }: Group) => recipe.words.properties.some(({ leads }) => leads);
 const firstTerm = ({ asks }: Group) => defined(asks[0]).term;
 
 /** Asks of one recipe share a step, unless one is a further action or is asked with a method of its own. */
@@ -93,7 +95,6 @@ function methodOf(one: Group, honoured: Set<Term>): MethodRequest {
 /** The step whose structure this one starts from: the last action before it, or one that is to come "first". */
 function sourceOf(terms: Term[], one: Group, groups: Group[]): Group | undefined {
   const at = groups.indexOf(one);
-  const gives = ({ recipe }: Group) => recipe.words.properties.some(({ leads }) => leads);
   const isAction = (other: Group) =>
     other.asks.some(({ property }) => property.leads) ||
     patchesOf(other, 'options').some(({ term }) => !is(term, 'property'));
@@ -117,14 +118,22 @@ function isSaidToPrecede(terms: Term[], source: Group): boolean {
 }
 
 /** Plans the steps of one material, sources first. The settings that they honour are added to `honoured`. */
-export function planSteps(terms: Term[], material: MaterialRequest, asks: Ask[], honoured: Set<Term>): PlannedStep[] {
+export function planSteps(parse: Parse, material: MaterialRequest, asks: Ask[], honoured: Set<Term>): PlannedStep[] {
+  const { terms } = parse;
   const groups = group(terms, asks);
+  const stages = stagesOf(parse, material, groups);
   const planned = new Map<Group, PlannedStep>();
   const plan = (one: Group): PlannedStep => {
     const done = planned.get(one);
     if (done) return done;
     const { name, words } = one.recipe;
-    const source = sourceOf(terms, one, groups);
+    const at = stages.findIndex(({ builder, calculations }) => builder === one || calculations.includes(one));
+    const before = stages.slice(0, words.builds ? at : at + 1);
+    const { builder, calculations } = defined(before.at(-1));
+    const builders = before.flatMap((stage) => stage.builder?.recipe ?? []);
+    const { needs } = words.builds ?? {};
+    if (needs && !material.file && !builders.some(({ name }) => name === needs.recipe)) throw new Rejection(needs.why);
+    const source = words.builds ? calculations.findLast(gives) : sourceOf(terms, one, calculations);
     const starts = patchesOf(one, 'start').filter(({ reach }) => !source || reach > REACH.carried);
     const unrelaxed = starts.find(({ values }) => values.start !== 'relaxed');
     const condition = source?.asks.find(({ isImplied }) => isImplied);
@@ -144,9 +153,13 @@ export function planSteps(terms: Term[], material: MaterialRequest, asks: Ask[],
         `Is "${firstTerm(one).text}" for the structure from "${firstTerm(source).text}", or for "${unrelaxed.term.text}"? Leave one out.`,
       );
     }
-    const from = follows ? plan(source) : undefined;
+    const from = follows ? plan(source) : builder && plan(builder);
+    const isCellFixed = builders.some((recipe) => recipe.words.builds?.fixesCell);
+    if (isCellFixed && !follows && said === 'relaxed') {
+      throw new Rejection('Relaxing the cell would undo the strain. Say "relax the ions, then" before the property.');
+    }
     const usual = material.lattice ? 'given' : one.asks.every(({ property }) => property.ofRelaxed) && 'relaxed';
-    const start = from ? undefined : (said ?? usual);
+    const start = follows ? undefined : (said ?? (!builder && usual));
     const draft = {
       options: {
         ...(start && start !== 'kept' ? words.start?.[start] : {}),
@@ -154,6 +167,8 @@ export function planSteps(terms: Term[], material: MaterialRequest, asks: Ask[],
       },
       method: methodOf(one, honoured),
       after: from?.options,
+      material,
+      isCellFixed,
     };
     const { options, method } = words.complete?.(draft) ?? draft;
     const step = { recipe: name, options, method, from };

@@ -64,7 +64,9 @@ export class Substances {
     const isFormula = symbols.length > 0 && symbols.every((symbol) => ELEMENTS.has(symbol));
     if (readings.length + Number(isFormula) > 1) {
       const options = quoted(isFormula ? [...readings, word] : readings, 'or');
-      throw new Rejection(`"${word}" could be ${options}. Write the name, or the formula in its proper letter case.`);
+      throw new Rejection(
+        `"${word}" could be ${options}. Write the name, or the formula in its proper letter case, or "the ${word} molecule".`,
+      );
     }
     if (readings[0]) return readings[0];
     // Capitals alone are more likely an acronym than a formula with a wrong element.
@@ -72,8 +74,8 @@ export class Substances {
     const composition = parseFormula(word);
     if (symbols.length === 1) {
       throw new Rejection(
-        `"${word}" is a molecule, a cluster or a cell, and Solido builds only bulk crystals. ` +
-          `Write "${symbols[0]}" for the solid, or attach the structure.`,
+        `"${word}" could be a molecule, a cluster or a cell. ` +
+          `Write "the ${word} molecule", or "${symbols[0]}" for the solid, or attach the structure.`,
       );
     }
     return this.#formulas.find((formula) => sameComposition(parseFormula(formula), composition)) ?? word;
@@ -96,6 +98,13 @@ export class Substances {
     );
     if (entry && others.length === 0) return entry.phase;
     if (rest.length === 0) return first;
+    // "Cubic BaZrO3 perovskite" is on the prototype that has both names.
+    const namesakes = this.#catalogue.filter((other) =>
+      [first, ...rest].every((word) => this.entriesOf(other.formula, word).includes(other)),
+    );
+    const [prototype, ...rivals] = new Set(namesakes.map(({ phase }) => phase));
+    if (prototype && rivals.length === 0 && !this.#catalogue.some((other) => other.formula === formula))
+      return prototype;
     throw new Rejection(
       `The library has no one phase of ${formula ?? 'this material'} that is ${quoted([first, ...rest])}. Which do you mean?`,
     );

@@ -1,3 +1,4 @@
+import type { MaterialRequest } from '#lib/study/study.ts';
 import type { Amount } from './amounts.ts';
 import type { Span } from './tokens.ts';
 import type { Unit } from './units.ts';
@@ -29,11 +30,23 @@ export type Sense =
   | { kind: 'filler'; recipe?: RecipeEntry }
   | { kind: 'property'; recipe: RecipeEntry; property: Property }
   | { kind: 'predicate'; recipe: RecipeEntry; property: Property }
-  | { kind: 'setting'; target: Target; meaning: string; choices: Options[]; opposite?: string; implies?: string }
+  | {
+      kind: 'setting';
+      target: Target;
+      meaning: string;
+      choices: Options[];
+      opposite?: string;
+      implies?: string;
+      clings?: boolean;
+      host?: string;
+      formula?: string;
+    }
   | { kind: 'label'; target: Target; quantity: Quantity }
   | { kind: 'amount'; amount: Amount }
   | { kind: 'unit'; unit: Unit }
   | { kind: 'substance'; formula: string; phase?: string }
+  | { kind: 'material'; request: MaterialRequest }
+  | { kind: 'source'; source: string }
   | { kind: 'phase'; phase: string }
   | { kind: 'file'; name?: string }
   | { kind: 'unsupported'; why?: string; opposite?: string };
@@ -60,6 +73,9 @@ export function senseOf<K extends Kind>(term: Term | undefined, kind: K): SenseO
 export function is(term: Term | undefined, ...kinds: Kind[]): boolean {
   return term?.senses.some(({ kind }) => kinds.includes(kind)) ?? false;
 }
+
+export const isJoiner = (term: Term): boolean => is(term, 'and', 'comma', 'versus');
+export const isEnd = (term: Term): boolean => is(term, 'stop', 'next');
 
 const SLIGHT: Kind[] = ['filler', 'of', 'in', 'open', 'first', 'whether'];
 

@@ -13,7 +13,7 @@ export interface Token extends Span {
 
 const GREEK = new Map(Object.entries({ α: 'alpha', β: 'beta', γ: 'gamma', δ: 'delta', ε: 'epsilon', ω: 'omega' }));
 
-const EXTENSIONS = 'cif|mcif|vasp|poscar|xyz|extxyz|xsf|pwi|pwo|res|cell|pdb|json|ya?ml|upf|txt';
+const EXTENSIONS = 'cif|mcif|vasp|poscar|xyz|extxyz|xsf|in|out|pwi|pwo|res|cell|pdb|json|ya?ml|upf|txt';
 const PATH = String.raw`(?:[^\s"'\x60(]*[\\/])?`;
 const NUMBER = String.raw`(?:\d+(?:\.\d+)?|\.\d+)(?:[ed][+-]?\d+)?`;
 
@@ -22,6 +22,7 @@ const SHAPES: [Token['kind'] | undefined, RegExp, string?][] = [
   ['symbol', /(?<=^|\n)[ \t\ufeff]*[-*•](?=\s)/y, ','],
   ['symbol', /(?<=(?:^|\n|[.:;,]\s)\s*)(?:step\s+\d[.:)]|\(?\d\)|(?<!,\s+)\d\.(?=\s+\p{L}))(?=\s)/iuy, ';'],
   [undefined, /[\s"“”`*\u200b\ufeff]/y],
+  ['word', /https?:\/\/[^\s"]*[^\s".,;?!)]/iy],
   ['file', new RegExp(String.raw`${PATH}[\p{L}\p{N}_.+-]+\.(?:${EXTENSIONS})(?![\p{L}\p{N}])`, 'iuy')],
   ['mesh', /\d+ ?[x×*] ?\d+ ?[x×*] ?\d+/iy],
   ['word', /(?:[1-6][hrctd]|7net|[23][nr]d|4th|b0?')(?![\p{L}\p{N}])/iuy],
@@ -51,7 +52,7 @@ export function keyOf(word: string): string {
 }
 
 /** Replaces look-alike characters one for one, so that places in the text still hold. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return text
     .replace(/[\u2010-\u2015\u2212]/g, '-')
     .replace(/[‘’′]/g, "'")

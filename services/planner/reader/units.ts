@@ -41,6 +41,7 @@ const UNITS = {
   atm: ['pressure', 1.01325e-4, 'atm'],
   K: ['temperature', 1, 'kelvin'],
   '°C': ['Celsius temperature', 1, '° c | celsius | degree (c|celsius)'],
+  '°': ['angle', 1, '° | degree | deg'],
   μB: ['moment', 1, `(μB|μ B|mu B|muB|bohr magneton) [${PER} (atom|cell)]`],
   '%': ['percentage', 1, '% | percent | per cent'],
   V0: ['percentage', 100, ''],

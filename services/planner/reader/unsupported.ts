@@ -4,15 +4,15 @@ import type { Phrases } from './vocabulary.ts';
 export const OTHER_PROPERTIES: Phrases = `(curie|neel|néel|debye|critical|transition|melting|boiling) (temperature|point)
   | melting | phonon [dispersion|spectrum|frequency|band structure|dos|density of state|mode] | vibrational [frequency|mode]
   | elastic (constant|tensor|modulus|moduli|property) | (shear|young|youngs) (modulus|moduli) | poisson ratio | hardness
-  | c11 | c12 | c44 | force constant | (yield|tensile) strength
-  | (surface|formation|cohesive|binding|adsorption|vacancy [formation]|defect [formation]|doping|activation|migration
+  | surface (stress|tension) | c11 | c12 | c44 | force constant | (yield|tensile) strength
+  | (surface|formation|cohesive|binding|adsorption|vacancy [formation]|defect [formation]|doping|substitution|mixing|segregation|cleavage|activation|migration
     |lattice|free|gibbs free|zero point|stacking fault|exfoliation|atomisation|relaxation|ionisation|magnetic|band|strain) energy
-  | (energy|enthalpy|heat) of formation | [formation] enthalpy | entropy | energy above [convex] hull | convex hull
+  | (energy|enthalpy|heat) of (formation|adsorption|mixing) | [formation] enthalpy | entropy | energy above [convex] hull | convex hull
   | energy difference | phase (diagram|transition) | transition pressure | stability | stable
   | [thermal|electrical|ionic|electronic] conductivity | resistivity | mobility | seebeck [coefficient] | superconductivity
   | thermal expansion [coefficient] | heat capacity | specific heat | dielectric (constant|function|tensor)
   | refractive index | optical (property|absorption|spectrum|spectra|gap|band gap) | absorption | raman | infrared
-  | xrd [pattern] | [x ray] diffraction [pattern] | work function | effective mass | fermi surface | exciton
+  | (neutron|electron) diffraction | work function | effective mass | fermi surface | exciton
   | band (offset|alignment) | electron affinity | (charge|electron|spin) density | bader charge | bond angle
   | diffusion [coefficient|barrier] | barrier | overpotential | voltage | piezoelectric
   | (magnetic|magnetocrystalline) anisotropy | magnetic susceptibility | molecular dynamics | compressibility`;
@@ -48,23 +48,30 @@ export const OTHER_CONDITIONS: Condition[] = [
     why: 'Solido calculates static crystals at 0 K. Leave the temperature out to get that result.',
   },
   {
-    phrases: 'doped | doping | dopant | vacancy | defect | impurity | interstitial | substituted | alloy | charged',
-    why: 'Solido does not build defects, dopants or alloys. Attach an ordered, neutral structure that has them.',
+    phrases:
+      'doped | doping | dope | dopant | defect | impurity | substituted | substitute | replace | replaced | alloy',
+    why: 'Say which atoms, as in "P-doped Si", "replace one O with N", "an O vacancy" or "an SQS of Cu0.5Au0.5 on fcc Cu".',
+    opposite: 'pristine',
+  },
+  {
+    phrases: 'interstitial | charged | divacancy | antisite',
+    why: 'Solido builds single, neutral vacancies and substitutions. Attach a neutral structure with any other defect.',
     opposite: 'pristine',
   },
   {
     phrases: 'strained | [uniaxial|biaxial|tensile|compressive|epitaxial] strain | uniaxial | biaxial',
-    why: 'Solido does not strain a cell. Give its lattice constants, as in "a = 5.5 Å", or attach the strained structure.',
+    why: 'Give the size and direction of the strain, as in "strained by 2% along c".',
     opposite: 'pristine',
   },
   {
-    phrases: `monolayer | bilayer | single layer | 2d | surface | slab | [thin] film | interface | nanowire | nanotube
-      | nanoparticle | cluster | molecule | isolated | gas | liquid | amorphous | supercell | graphene | conventional cell`,
-    why: 'Solido builds only bulk crystals, in their primitive cells. Attach the structure that you mean as a CIF or POSCAR.',
+    phrases: `monolayer | bilayer | single layer | 2d | [thin] film | interface | nanowire | nanotube
+      | nanoparticle | cluster | isolated | gas | liquid | amorphous | graphene | conventional cell`,
+    why: 'Solido does not build that. Attach the structure that you mean as a file.',
   },
+  { phrases: 'molecule', why: 'Which molecule? Write it as in "the ethanol molecule" or "SMILES CCO".' },
   {
-    phrases: 'materials project | oqmd | icsd | cod | aflow | optimade | materials cloud | database | mp',
-    why: 'Solido takes structures from its own library or from a file. Download the structure and attach it.',
+    phrases: 'icsd | csd | optimade | database',
+    why: 'Name OQMD, the Materials Project, COD or "OPTIMADE provider NAME", or attach the structure.',
   },
   {
     phrases: 'vasp | abinit | castep | cp2k | gpaw | wien2k | siesta | lammps | gw | g0w0 | tddft | rpa | dmft',

@@ -83,16 +83,21 @@ function findSlot(
 }
 
 /** "Below 1 GPa" sets no pressure, and "a 2x2x2 cell" no k-points. */
-function isMistaken(terms: Term[], term: Term, { isLimit, unit }: Quantity, label: Term | undefined): boolean {
+function isMistaken(terms: Term[], term: Term, { target, quantity }: Slot, label: Term | undefined): boolean {
   const [before, after] = [outwards(terms, term, -1)[0], outwards(terms, term, 1)[0]];
+  const { isLimit, unit, after: word } = quantity;
+  if (word && before?.text.toLowerCase() !== word) return true;
   if (!isLimit && /(below|above|than|<|≤)$/i.test(before?.text ?? '')) return true;
-  return unit === 'mesh' && !label && (is(after, 'substance', 'phase') || /cell/i.test(after?.text ?? ''));
+  const isCell = typeof target === 'object' && target.words.builds;
+  return unit === 'mesh' && !label && !isCell && (is(after, 'substance', 'phase') || /cell/i.test(after?.text ?? ''));
 }
 
 function unbound(terms: Term[], term: Term, amount: Amount): Rejection {
   const before = beside(terms, term, -1);
   if (is(before, 'substance') && /^\d{3,4}$/.test(term.text)) {
-    return new Rejection(`"${before?.text} ${term.text}" looks like a surface. Ask for the bulk, or attach the slab.`);
+    return new Rejection(
+      `"${before?.text} ${term.text}" looks like a surface. Put its indices in brackets, as in "Pt(111)".`,
+    );
   }
   const label = is(before, 'filler') ? undefined : senseOf(before, 'label');
   const unit = label?.quantity.unit;
@@ -142,7 +147,10 @@ function slotsFor(amount: Amount, slots: Slot[]): Slot[] {
 
 /** Turns every amount into a setting, or refuses it. A label that has found its amount means nothing more. */
 export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
-  const slots = quantitiesOf(recipes);
+  const hasMethod = recipes.length === 0 || recipes.some(({ words }) => !words.builds && !words.takesNoMethod);
+  const slots = quantitiesOf(recipes).filter(
+    ({ target, quantity }) => hasMethod || target !== 'method' || quantity.unit !== 'mesh',
+  );
   const used = new Set<Term>();
   for (const term of terms) {
     let amount = senseOf(term, 'amount')?.amount;
@@ -150,7 +158,7 @@ export function bindAmounts(terms: Term[], recipes: RecipeEntry[]): void {
     // pw.x's own way to write a mesh: "k-points 8 8 8".
     if (/^\d+ \d+ \d+$/.test(term.text)) amount = { ...amount, shape: 'single', unit: 'mesh' };
     const [slot, label] = findSlot(terms, term, amount, slotsFor(amount, slots), used) ?? [];
-    if (!slot || isMistaken(terms, term, slot.quantity, label)) throw unbound(terms, term, amount);
+    if (!slot || isMistaken(terms, term, slot, label)) throw unbound(terms, term, amount);
     const { target, quantity } = slot;
     refuseAmbiguous(terms, term, quantity, label, used);
     const converted = inUnit(amount, quantity.unit);

@@ -1,5 +1,7 @@
 import type { MethodRequest } from '#lib/study/method.ts';
+import type { MaterialRequest } from '#lib/study/study.ts';
 import type { Amount } from './amounts.ts';
+import type { Arguments } from './arguments.ts';
 import type { Unit } from './units.ts';
 
 /**
@@ -29,6 +31,8 @@ export interface Property {
   neverAlone?: string;
   /** It has a meaning only for several phases of one formula. */
   comparesPhases?: boolean;
+  /** It gets a step only for a material of which nothing else is asked. */
+  isFallback?: boolean;
 }
 
 /** Words that set options. */
@@ -37,6 +41,37 @@ export interface Flag<T = Options> {
   meaning: string;
   sets: T;
   opposite?: string;
+}
+
+/** Words that set options from the arguments among them: "$element doped". */
+export interface Form {
+  phrases: Phrases;
+  /** It counts only where one of these, or a file's name, follows before the next full stop or "then". */
+  before?: Phrases;
+  /** Or where one of these follows at once. */
+  justBefore?: Phrases;
+  /** The name of the recipe's property that it asks for. */
+  implies?: string;
+  /** Written straight after a material, it holds for no other of the list. */
+  clings?: boolean;
+  /** Its `$formula` is a material. Without one its `$host` is, in a request that has no other. */
+  namesMaterial?: boolean;
+  /** Only the arguments of the phrase that matched are there. */
+  meaning(found: Arguments): string;
+  /** Several results are alternatives. May throw a Rejection. */
+  read(found: Arguments): Options | Options[];
+}
+
+/** How a recipe that builds structures fits among other steps. */
+export interface Building {
+  /** Of several in one phrase, the lowest is built first. */
+  rank: number;
+  /** The cell is the point of it, so later steps must not relax that. */
+  fixesCell?: boolean;
+  /** Words for properties that would mean something else for what it builds. */
+  spoils?: { words: RegExp; why: string }[];
+  /** The recipe that must come before it, unless the material is a file. */
+  needs?: { recipe: string; why: string };
 }
 
 /** A number, list or range that sets options. */
@@ -53,6 +88,8 @@ export interface Quantity<T = Options> {
   unlabelled?: [number, number];
   /** The values that are recognised by their label alone, with no unit. */
   unitless?: [number, number];
+  /** The word that must stand before the amount. */
+  after?: string;
   /** It is an upper bound, so "below" or "less than" may precede it. */
   isLimit?: boolean;
   /** Its label claims an amount from anywhere in the sentence, ahead of nearer labels. */
@@ -75,6 +112,8 @@ export interface Inclusion {
   /** The options that it must have been given, and those of this recipe that they stand for. */
   having?: Options;
   sets?: Options;
+  /** Its options become these of this recipe, unless "then" parts the two. */
+  renames?: Record<string, string>;
 }
 
 export interface DraftStep {
@@ -82,6 +121,9 @@ export interface DraftStep {
   method: MethodRequest;
   /** The options of the step whose structure it starts from. */
   after?: Options;
+  material?: MaterialRequest;
+  /** An earlier step has set the cell on purpose. */
+  isCellFixed?: boolean;
 }
 
 /** All that the reader knows of one recipe. */
@@ -89,7 +131,11 @@ export interface RecipeWords {
   /** For the list of what Solido can compute. */
   offers: string;
   properties: Property[];
+  builds?: Building;
+  /** It calculates no energies, so words for the method are not for it. */
+  takesNoMethod?: boolean;
   flags?: Flag[];
+  forms?: Form[];
   quantities?: Quantity[];
   /** Words that describe what the recipe does anyway, and so are harmless in a request that has it. */
   filler?: Phrases;

@@ -65,7 +65,7 @@ export const words: RecipeWords = {
       name: 'shortest bond',
       phrases:
         '[shortest] bond (length|distance) | shortest bond | nearest (neighbour|neighbor) (distance|spacing|separation)',
-      options: { cell: true },
+      options: { forBond: true },
     },
     {
       name: 'energy per atom of each relaxed phase; the lowest is the most stable at 0 K',
@@ -114,7 +114,13 @@ export const words: RecipeWords = {
   reportsIn: ['Å', 'Å^3', 'eV', 'eV/atom', 'GPa', 'μB', 'g/cm^3'],
   start: { relaxed: {} },
   keepsCell: ({ cell }) => cell === false,
-  complete({ options: { ranksPhases, ...options }, ...step }) {
+  complete({ options: { ranksPhases, forBond, ...options }, ...step }) {
+    if (step.isCellFixed && (options.cell || options.pressure !== undefined)) {
+      throw new Rejection('Relaxing the cell would undo the strain. Say "relax the ions", or leave the strain out.');
+    }
+    if (step.isCellFixed) options.cell = false;
+    // The recipe relaxes the cell of a crystal by itself, and must not be made to relax a molecule's box.
+    if (forBond && step.material?.formula && !step.after) options.cell ??= true;
     if (ranksPhases && (options.pressure || step.after?.pressure)) {
       throw new Rejection(
         'Under pressure the enthalpy decides which phase is stable, and Solido does not report it. Leave the pressure out.',

@@ -7,7 +7,7 @@ export const words: RecipeWords = {
       name: 'self-consistent calculation',
       phrases: 'scf | self consistent [field] | single point [energy] | singlepoint | static (calculation|run|energy)',
     },
-    { name: 'total energy', phrases: '[total|ground state] energy' },
+    { name: 'total energy', phrases: '[total|ground state] energy [per atom]' },
     { name: 'forces', phrases: '[atomic|residual|maximum|max|largest|hellmann feynman] force [acting]' },
     { name: 'stress', phrases: '[residual] (stress [tensor]|pressure)' },
     {
