@@ -23,6 +23,8 @@ export const NamedMaterial = ResolvedMaterial.extend({
   name: z.string(),
   /** Whether the request set the lattice, which is then not relaxed away unasked. */
   latticeGiven: z.boolean(),
+  /** Whether an earlier step built it, and none has relaxed it since. */
+  freshlyBuilt: z.boolean().optional(),
 });
 export type NamedMaterial = z.infer<typeof NamedMaterial>;
 

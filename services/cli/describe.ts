@@ -48,7 +48,7 @@ export function describeResult({ status, answers, checks, cost, id }: Result): s
   const failed = checks.filter(({ passed }) => !passed);
   const verdict =
     status === 'verified'
-      ? `Verified: ${count(checks.length, 'check')} passed.`
+      ? `Verified: ${checks.length > 0 ? `${count(checks.length, 'check')} passed` : 'there was nothing to check'}.`
       : `${status === 'failed' ? 'Failed' : 'Not verified'}:`;
   const faults = failed.map(({ material, step, name, detail }) => `  ${material}, ${step}, ${name}: ${detail}`);
   const cached = cost.cacheHits > 0 ? `, ${cost.cacheHits} from the cache` : '';

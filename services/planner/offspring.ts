@@ -21,8 +21,11 @@ export async function offspringOf(
 ): Promise<NamedMaterial[]> {
   const latticeGuessed =
     material.latticeGuessed && (!structure || volumeOf(structure.lattice) === volumeOf(material.structure.lattice));
+  const freshlyBuilt = material.freshlyBuilt && structure === material.structure;
   if (structure)
-    return [{ ...material, structure, latticeGuessed, symmetry: await call(caller, findSymmetry, structure) }];
+    return [
+      { ...material, structure, latticeGuessed, freshlyBuilt, symmetry: await call(caller, findSymmetry, structure) },
+    ];
   return Promise.all(
     (built ?? []).map(async ({ name, structure, description }) => ({
       name: `${material.name}-${name}`,
@@ -33,6 +36,7 @@ export async function offspringOf(
       known: inherited(material.known),
       provenance: [description],
       latticeGiven: false,
+      freshlyBuilt: true,
       latticeGuessed,
     })),
   );

@@ -82,12 +82,13 @@ test("a provider is found through the consortium's list", async () => {
 
 test('with no source, the library comes first, and then each database in turn', async () => {
   expect((await find({ formula: 'Si' })).origin).toBeUndefined();
+  expect((await find({ formula: 'CaTiO3', phase: 'Pnma' })).origin).toBeUndefined();
   expect(server.requests).toHaveLength(0);
   await expect(find({ formula: 'ScN' }, { env: { MP_API_KEY: '' } })).rejects.toThrow(
     'ScN is not in the built-in library. OQMD has no entry for ScN. The Materials Project was not searched: it needs a key in MP_API_KEY. COD has no entry for ScN.',
   );
   server.surprises.push(answer(400, {}));
-  const { origin, provenance } = await find({ formula: 'Si', phase: 'Fd-3m' });
+  const { origin, provenance } = await find({ formula: 'GeO2' });
   expect([origin!.source, provenance[0]]).toEqual(['mp', expect.stringContaining('OQMD was not searched')]);
 });
 

@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from 'node:http';
 import { compositionOf, formatFormula, parseFormula, reduced, sameComposition } from '../../lib/crystal/formula.ts';
 import { apply } from '../../lib/crystal/vector.ts';
 import { findInLibrary } from '../../services/geometry/find.ts';
+import { onPrototype } from '../../services/geometry/library/prototypes.ts';
 
 /** Structures are the library's. Ids, energies and flags are made up. */
 const ROWS = [
@@ -13,12 +14,16 @@ const ROWS = [
   ['ZnO', 'wurtzite', 5, -1.6, true, { c: 5.3 }],
   ['ZnO', 'wurtzite', 6, -1.6, true, { c: 5.0 }],
   ['Si', 'diamond', 149, 0, true],
+  ['GeO2', 'rutile', 7, -2, true],
 ].map(([formula, phase, id, energy, observed, lattice]: any) => ({
   formula,
   id,
   energy,
   observed,
-  structure: findInLibrary({ formula, phase, lattice }).structure,
+  structure:
+    formula === 'GeO2'
+      ? onPrototype(parseFormula(formula), phase)!.structure
+      : findInLibrary({ formula, phase, lattice }).structure,
 }));
 
 const ofFormula = (formula: string) =>

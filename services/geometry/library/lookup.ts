@@ -1,5 +1,7 @@
-import { type Composition, parseFormula } from '#lib/crystal/formula.ts';
+import { type Composition, parseFormula, sameComposition } from '#lib/crystal/formula.ts';
+import { standardise } from '#lib/crystal/symmetry.ts';
 import { Rejection } from '#lib/errors.ts';
+import { buildEntry } from './build.ts';
 import { entriesWith, type LibraryEntry, libraryEntries } from './entries.ts';
 
 /** What a formula, a name or a mineral stands for. */
@@ -40,12 +42,21 @@ export function substanceNamed(text: string): Substance {
 export const listPhases = (entries: LibraryEntry[]): string => entries.map((entry) => entry.phase).join(', ');
 
 /** The entries that a request allows: all of the substance's, unless a mineral or a phase narrows them. */
-export function entriesAllowed({ entries, mineral }: Substance, phase: string | undefined): LibraryEntry[] {
+export function entriesAllowed(
+  { composition, entries, mineral }: Substance,
+  phase: string | undefined,
+): LibraryEntry[] {
   const candidates = mineral ? [mineral] : entries;
   if (phase === undefined) return candidates;
   const byMainName = candidates.filter((entry) => isAmong(phase, [entry.phase]));
   if (byMainName.length > 0) return byMainName;
-  return candidates.filter((entry) => isAmong(phase, [...entry.phaseAliases, ...entry.minerals]));
+  const byAlias = candidates.filter((entry) => isAmong(phase, [...entry.phaseAliases, ...entry.minerals]));
+  if (byAlias.length > 0) return byAlias;
+  // A space group picks among the phases of one substance, but names no prototype for another.
+  const groupOf = (entry: LibraryEntry) => [String(entry.spaceGroup), standardise(buildEntry(entry)).symmetry.symbol];
+  return candidates.filter(
+    (entry) => sameComposition(entry.composition, composition) && isAmong(phase, groupOf(entry)),
+  );
 }
 
 /** The one entry that a request means. It asks where there is doubt. */

@@ -1,5 +1,21 @@
-import type { Link } from './terms.ts';
-import type { Phrases } from './vocabulary.ts';
+import type { Phrases } from './lexicon.ts';
+
+/** The words that give a request its shape. */
+export type Link =
+  | 'and'
+  | 'comma'
+  | 'versus'
+  | 'next'
+  | 'stop'
+  | 'open'
+  | 'of'
+  | 'in'
+  | 'whether'
+  | 'first'
+  | 'pronoun'
+  | 'not'
+  | 'off'
+  | 'with and without';
 
 /** Regular verbs, separated by spaces, in all their forms. */
 export function verbs(list: string): Phrases {

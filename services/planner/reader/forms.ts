@@ -1,17 +1,9 @@
 import { type Arguments, readArgument } from './arguments.ts';
-import { Lexicon, type ReadArgument } from './lexicon.ts';
+import { Lexicon, type Phrases, type ReadArgument } from './lexicon.ts';
 import { ORIGIN_FORMS } from './origins.ts';
-import type { Sense } from './terms.ts';
+import type { Sense, SenseForm } from './terms.ts';
 import { plain, type Token } from './tokens.ts';
-import type { Form, Phrases, RecipeEntry } from './vocabulary.ts';
-
-/** Phrases whose meaning depends on the arguments that they hold. */
-export interface SenseForm {
-  phrases: Phrases;
-  before?: Phrases;
-  justBefore?: Phrases;
-  sense(found: Arguments): Sense;
-}
+import type { Form, RecipeEntry } from './vocabulary.ts';
 
 function settingForm(recipe: RecipeEntry, form: Form): SenseForm {
   const { phrases, before, justBefore, implies, clings } = form;

@@ -1,5 +1,5 @@
 import { LATTICE_CONSTANT, STRUCTURE, verbs } from './english.ts';
-import type { Phrases } from './vocabulary.ts';
+import type { Phrases } from './lexicon.ts';
 
 const ASKING = verbs(
   `compute calculate determine evaluate estimate predict obtain report return provide perform conduct execute use

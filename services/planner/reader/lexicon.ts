@@ -1,5 +1,10 @@
 import { type Token, tokenise } from './tokens.ts';
-import type { Phrases } from './vocabulary.ts';
+
+/**
+ * Alternatives separated by `|`, with `(one|of these)` and `[optional words]`: "band gap [energy] | bandgap".
+ * Letter case, hyphens, plurals, -ise/-ize and articles inside a phrase make no difference.
+ */
+export type Phrases = string;
 
 /** A sequence whose items are a token's key or a choice of sequences. An optional part has an empty one. */
 type Pattern = (string | Pattern[])[];

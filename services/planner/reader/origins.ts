@@ -2,9 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { Rejection } from '#lib/errors.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import { MOLECULES } from './english.ts';
-import type { SenseForm } from './forms.ts';
 import type { Mentions } from './materials.ts';
-import { areListed, between, FILLER, is, isEnd, isJoiner, outwards, type Sense, senseOf, type Term } from './terms.ts';
+import {
+  areListed,
+  between,
+  FILLER,
+  is,
+  isEnd,
+  isJoiner,
+  outwards,
+  type Sense,
+  type SenseForm,
+  senseOf,
+  type Term,
+} from './terms.ts';
 
 const SOURCES = {
   mp: 'materials project | mp',

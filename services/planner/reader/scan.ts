@@ -1,12 +1,13 @@
 import { Rejection } from '#lib/errors.ts';
 import { readAmount, withStep } from './amounts.ts';
+import type { Link } from './english.ts';
 import { ATTACHMENT, LINKS } from './english.ts';
 import { formFinder } from './forms.ts';
 import { HARMLESS } from './harmless.ts';
 import { Lexicon } from './lexicon.ts';
 import { LATTICE_QUANTITIES, METHOD_FLAGS, METHOD_QUANTITIES, START_FLAGS } from './method-words.ts';
 import type { Substances } from './substances.ts';
-import { FILLER, is, type Link, type Sense, senseOf, type Target, type Term } from './terms.ts';
+import { FILLER, is, type Sense, senseOf, type Target, type Term } from './terms.ts';
 import { type Token, tokenise } from './tokens.ts';
 import { UNIT_PHRASES } from './units.ts';
 import { OTHER_CONDITIONS, OTHER_PROPERTIES } from './unsupported.ts';

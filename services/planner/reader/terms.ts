@@ -1,25 +1,11 @@
 import type { MaterialRequest } from '#lib/study/study.ts';
 import type { Amount } from './amounts.ts';
+import type { Arguments } from './arguments.ts';
+import type { Link } from './english.ts';
+import type { Phrases } from './lexicon.ts';
 import type { Span } from './tokens.ts';
 import type { Unit } from './units.ts';
 import type { Options, Property, Quantity, RecipeEntry } from './vocabulary.ts';
-
-/** The words that give a request its shape. See english.ts. */
-export type Link =
-  | 'and'
-  | 'comma'
-  | 'versus'
-  | 'next'
-  | 'stop'
-  | 'open'
-  | 'of'
-  | 'in'
-  | 'whether'
-  | 'first'
-  | 'pronoun'
-  | 'not'
-  | 'off'
-  | 'with and without';
 
 /** What a setting changes: the method, the structure that a step starts from, a material's cell, or a recipe. */
 export type Target = 'method' | 'start' | 'lattice' | RecipeEntry;
@@ -111,4 +97,12 @@ export function areListed(terms: Term[], a: Term, b: Term): boolean {
 export function quoted(items: string[], conjunction = 'and'): string {
   const all = items.map((item) => `"${item}"`);
   return all.length > 1 ? `${all.slice(0, -1).join(', ')} ${conjunction} ${all.at(-1)}` : all.join('');
+}
+
+/** Phrases whose meaning depends on the arguments that they hold. */
+export interface SenseForm {
+  phrases: Phrases;
+  before?: Phrases;
+  justBefore?: Phrases;
+  sense(found: Arguments): Sense;
 }

@@ -1,4 +1,4 @@
-import type { Phrases } from './vocabulary.ts';
+import type { Phrases } from './lexicon.ts';
 
 /** Properties that people ask for and that no recipe gives. A recipe that takes one of these phrases overrides it. */
 export const OTHER_PROPERTIES: Phrases = `(curie|neel|néel|debye|critical|transition|melting|boiling) (temperature|point)

@@ -2,13 +2,9 @@ import type { MethodRequest } from '#lib/study/method.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import type { Amount } from './amounts.ts';
 import type { Arguments } from './arguments.ts';
+import type { Phrases } from './lexicon.ts';
 import type { Unit } from './units.ts';
 
-/**
- * Alternatives separated by `|`, with `(one|of these)` and `[optional words]`: "band gap [energy] | bandgap".
- * Letter case, hyphens, plurals, -ise/-ize and articles inside a phrase make no difference.
- */
-export type Phrases = string;
 export type Options = Record<string, unknown>;
 
 /** Something to ask for. Naming it puts its recipe in the study. */

@@ -74,14 +74,15 @@ async function outgrewMesh(lab: Lab, start: Structure, end: Structure): Promise<
 
 type Geometry = 'relaxed' | 'as-given';
 
-export const relaxesFirst = (
-  lab: Pick<Lab, 'followsStep' | 'material'>,
+export function relaxesFirst(
+  { followsStep, material }: Pick<Lab, 'followsStep' | 'material'>,
   asked: Geometry | undefined,
   usual: Geometry,
-): boolean =>
-  (asked ??
-    (lab.followsStep || lab.material.latticeGiven ? 'as-given' : lab.material.latticeGuessed ? 'relaxed' : usual)) ===
-  'relaxed';
+): boolean {
+  if (asked) return asked === 'relaxed';
+  if (material.latticeGuessed) return true;
+  return usual === 'relaxed' && (material.freshlyBuilt || !(followsStep || material.latticeGiven));
+}
 
 /** The structure that a property is calculated for, and the calculation that it came from if it was relaxed. */
 export async function startingPoint(
@@ -90,7 +91,9 @@ export async function startingPoint(
   usual: Geometry,
 ): Promise<{ structure: Structure; near?: Point }> {
   if (relaxesFirst(lab, asked, usual)) {
-    const near = await relaxMaterial(lab, { cell: !lab.material.hasVacuum });
+    // Unless told otherwise, a defect or a strain keeps the cell that it was built with.
+    const { hasVacuum, freshlyBuilt, latticeGuessed } = lab.material;
+    const near = await relaxMaterial(lab, { cell: !hasVacuum && (!freshlyBuilt || Boolean(asked ?? latticeGuessed)) });
     return { structure: near.structure, near };
   }
   if (lab.material.latticeGuessed) {
@@ -103,7 +106,8 @@ export async function startingPoint(
       throw new Rejection('The structure is to be both pre-relaxed and used as given. Which do you want?');
     return { structure: await lab.preRelax({ freedom: 'cell', needed: true }) };
   }
-  if (!lab.followsStep) lab.notes.describe('The structure was used as given, without relaxation.');
+  if (!lab.followsStep || lab.material.freshlyBuilt)
+    lab.notes.describe('The structure was used as given, without relaxation.');
   return { structure: lab.material.structure };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { writeCif } from '#lib/crystal/cif-writer.ts';
 import { findOverlap } from '#lib/crystal/contacts.ts';
-import { compositionOf, formatFormula } from '#lib/crystal/formula.ts';
+import { compositionOf, formatFormula, parseFormula } from '#lib/crystal/formula.ts';
 import { writePoscar } from '#lib/crystal/poscar-writer.ts';
 import { OPERATIONS, type OperationName } from '#lib/study/operations.ts';
 import type { Check } from '#lib/study/result.ts';
@@ -64,9 +64,12 @@ async function deliver(lab: Lab, { name, structure }: Named): Promise<Found> {
     lab.keep(name, 'structure.cif', writeCif(structure, name)),
     lab.keep(name, 'POSCAR', writePoscar(structure, name)),
   ]);
+  const inOrder = Object.fromEntries(
+    Object.entries(parseFormula(lab.material.formula)).filter(([element]) => element in compositionOf(structure)),
+  );
   return {
     quantity: 'structure',
-    value: formatFormula(compositionOf(structure)),
+    value: formatFormula({ ...inOrder, ...compositionOf(structure) }),
     at: { name },
     evidence: files.flat(),
   };
