@@ -62,9 +62,12 @@ export async function host(
   return { bus, files, close };
 }
 
-/** For a command: behind NATS the services are elsewhere, and otherwise they all run here. */
-export const connect = (config: Config, signal?: AbortSignal): Promise<Connection> =>
-  host(config.natsUrl ? [] : SERVICE_NAMES, config, { signal });
+/** For a command: behind NATS the services are elsewhere, and otherwise those that it needs run here. */
+export const connect = (
+  config: Config,
+  signal?: AbortSignal,
+  needed: readonly ServiceName[] = SERVICE_NAMES,
+): Promise<Connection> => host(config.natsUrl ? [] : needed, config, { signal });
 
 /** Opening the records brings them up to date. */
 export async function migrate(config: Config): Promise<void> {

@@ -16,21 +16,22 @@ import { type Case, rounded, timed } from './harness.ts';
 const FILES = 1000;
 
 /** Adds the CPU time of the program and of the children that it waited for, which a busy machine disturbs less. */
-async function measured(program: string, args: string[], scratch: string) {
+async function measured(program: string, args: string[], scratch: string, variables: NodeJS.ProcessEnv = {}) {
   const script = 'TIMEFORMAT="%U %S"; { time "$@" 2>&3; } 3>&2 2>"$TIMES"';
   const environment = {
     TIMES: join(scratch, 'times'),
     SOLIDO_DATA: join(scratch, 'data'),
     OMP_NUM_THREADS: '1',
     LC_NUMERIC: 'C',
+    ...variables,
   };
   const { stdout, seconds } = await timed('bash', ['-c', script, 'bash', program, ...args], environment);
   const times = (await readFile(environment.TIMES, 'utf8')).split(' ').map(Number);
   return { found: JSON.parse(stdout), seconds, cpuSeconds: times.reduce((sum, time) => sum + time) };
 }
 
-const info = (paths: string[], scratch: string) =>
-  measured(join(projectRoot, 'scripts/solido'), ['structure', 'info', ...paths, '--json'], scratch);
+const info = (paths: string[], scratch: string, variables?: NodeJS.ProcessEnv) =>
+  measured(join(projectRoot, 'scripts/solido'), ['structure', 'info', ...paths, '--json'], scratch, variables);
 
 /** The library's conventional cells, in rounds of growing volume so that no two files are alike. */
 const survey = (name: string, ending: string, write: typeof writeCif): Case => ({
@@ -78,11 +79,16 @@ const growth = (
       const cell = supercellOf(silicon, diagonal([repeats, repeats, repeats]));
       const path = join(scratch, 'POSCAR');
       await writeFile(path, writePoscar({ ...cell, sites: spoil(cell, repeats) }, name));
-      const { found, seconds, cpuSeconds } = await info([path], scratch);
+      const memory = {
+        NODE_OPTIONS: `--import=${import.meta.resolve('./peak-memory.ts')}`,
+        PEAK: join(scratch, 'peak'),
+      };
+      const { found, seconds, cpuSeconds } = await info([path], scratch, memory);
       rows.push({
         files: `${name}, ${found.sites} atoms`,
         'Solido, s': rounded(seconds, 2),
         'Solido, CPU s': rounded(cpuSeconds, 2),
+        'Solido, peak MB': rounded(Number(await readFile(memory.PEAK, 'utf8')) / 1e6, 0),
         agrees: found.spaceGroup === spaceGroup,
       });
     }

@@ -118,9 +118,9 @@ export interface GroupSetting {
   wyckoffPositions(): bindings.MoyoWyckoffPosition[];
 }
 
-function operationsIn(spaceGroup: number, setting: bindings.MoyoSetting): Operation[] {
+function operationsIn(spaceGroup: number, setting: bindings.MoyoSetting, isPrimitive = false): Operation[] {
   return moyo()
-    .operations_from_number(spaceGroup, setting, false)
+    .operations_from_number(spaceGroup, setting, isPrimitive)
     .map(({ rotation, translation }) => ({ rotation: rowsOf(rotation), translation }));
 }
 
@@ -137,3 +137,7 @@ export function groupSettings(spaceGroup: number): GroupSetting[] {
 
 /** Every operation of a space group in its standard conventional cell, centring included. */
 export const operationsOf = (spaceGroup: number): Operation[] => operationsIn(spaceGroup, { type: 'Standard' });
+
+/** One operation for each rotation, on the vectors of a primitive cell. */
+export const primitiveOperationsOf = (spaceGroup: number): Operation[] =>
+  operationsIn(spaceGroup, { type: 'Standard' }, true);

@@ -2,7 +2,7 @@ import { defined } from '../errors.ts';
 import { reciprocal } from './lattice.ts';
 import { wrapped } from './operations.ts';
 import type { Structure } from './structure.ts';
-import { type Axis, apply, dot, inverse, type Mat3, norm, scale, subtract, triple, type Vec3 } from './vector.ts';
+import { type Axis, add, apply, dot, inverse, type Mat3, norm, scale, subtract, triple, type Vec3 } from './vector.ts';
 
 export interface Neighbour {
   index: number;
@@ -14,6 +14,8 @@ export interface Neighbour {
 const AXES: Axis[] = [0, 1, 2];
 /** Along each axis, so that the number of a bin stays an exact integer. */
 const MAX_BINS = 4096;
+/** In Å. A bin this wide seldom holds two atoms, and a search with a tiny cutoff seldom leaves it. */
+const NARROWEST_BIN = 0.5;
 
 /** The same lattice on short, nearly orthogonal vectors, by Lagrange-Gauss steps on each pair. */
 export function reducedLattice(lattice: Mat3): Mat3 {
@@ -39,19 +41,25 @@ export function neighbourFinder(structure: Structure, cutoff: number): (atom: nu
   const positions = structure.sites.map((site) => wrapped(apply(apply(site.position, structure.lattice), toReduced)));
   const normals = reciprocal(lattice);
   const heights = triple((i) => (2 * Math.PI) / norm(normals[i]));
-  const counts = triple((i) => Math.min(MAX_BINS, Math.max(1, Math.floor(heights[i] / cutoff))));
-  const reach = triple((i) => Math.ceil((cutoff * counts[i]) / heights[i]));
-  const binOf = (position: Vec3) => triple((i) => Math.floor(position[i] * counts[i]));
+  const width = Math.max(cutoff, NARROWEST_BIN);
+  const counts = triple((i) => Math.min(MAX_BINS, Math.max(1, Math.floor(heights[i] / width))));
+  const reach = triple((i) => cutoff / heights[i]);
+  const binOf = (position: Vec3): Vec3 => [
+    Math.floor(position[0] * counts[0]),
+    Math.floor(position[1] * counts[1]),
+    Math.floor(position[2] * counts[2]),
+  ];
   const keyOf = (bin: Vec3) => (bin[0] * counts[1] + bin[1]) * counts[2] + bin[2];
   const bins = Map.groupBy(positions.keys(), (atom) => keyOf(binOf(defined(positions[atom]))));
 
   return (atom) => {
     const centre = defined(positions[atom]);
-    const home = binOf(centre);
+    const low = binOf(subtract(centre, reach));
+    const high = binOf(add(centre, reach));
     const found: Neighbour[] = [];
-    for (let x = home[0] - reach[0]; x <= home[0] + reach[0]; x += 1) {
-      for (let y = home[1] - reach[1]; y <= home[1] + reach[1]; y += 1) {
-        for (let z = home[2] - reach[2]; z <= home[2] + reach[2]; z += 1) {
+    for (let x = low[0]; x <= high[0]; x += 1) {
+      for (let y = low[1]; y <= high[1]; y += 1) {
+        for (let z = low[2]; z <= high[2]; z += 1) {
           const image: Vec3 = [Math.floor(x / counts[0]), Math.floor(y / counts[1]), Math.floor(z / counts[2])];
           const bin = bins.get(keyOf([x - image[0] * counts[0], y - image[1] * counts[1], z - image[2] * counts[2]]));
           if (!bin) continue;

@@ -1,5 +1,8 @@
 import { defined } from '../errors.ts';
+import { exactOperations } from './exact-operations.ts';
 import { foldSupercell } from './fold.ts';
+import { groupsLike } from './group-signature.ts';
+import { rightHanded } from './handedness.ts';
 import { datasetOf, rowsOf } from './moyo.ts';
 import { nearestImage } from './operations.ts';
 import type { Structure } from './structure.ts';
@@ -12,7 +15,12 @@ import { apply, dot, inverse, multiply, norm, subtract } from './vector.ts';
 export function spaceGroupOf(structure: Structure, tolerance: number): { number: number; isClearCut: boolean } {
   // Folding averages noise away, so only a fold that was next to exact leaves no doubt.
   const folded = foldSupercell(structure, tolerance / 10);
-  const { cell, dataset } = datasetOf(folded, tolerance);
+  // Most of moyo's time goes on a standard cell, which a number alone does not need.
+  const [only, another] = groupsLike(exactOperations(folded, tolerance) ?? []);
+  if (only && !another) return { number: only, isClearCut: true };
+  // On left-handed axes, moyo would name the group of the mirror image.
+  const handed = rightHanded(folded);
+  const { cell, dataset } = datasetOf(handed, tolerance);
   const { number, symprec, operations, prim_std_cell, prim_std_linear, prim_std_origin_shift, mapping_std_prim } =
     dataset;
   const toPrimitive = inverse(rowsOf(prim_std_linear));
@@ -31,5 +39,5 @@ export function spaceGroupOf(structure: Structure, tolerance: number): { number:
       ),
     );
   });
-  return { number, isClearCut: cell === folded && symprec === tolerance && atomsFit && cellFits };
+  return { number, isClearCut: cell === handed && symprec === tolerance && atomsFit && cellFits };
 }

@@ -1,9 +1,11 @@
 import type { Config } from '#lib/config.ts';
 import type { Connection } from '#lib/tasks/service.ts';
+import type { ServiceName } from '#lib/tasks/task.ts';
 
 /** What the composition root lends the commands. */
 export interface Runtime {
-  connect(config: Config, signal?: AbortSignal): Promise<Connection>;
+  /** Naming the services that are `needed` saves starting the others. */
+  connect(config: Config, signal?: AbortSignal, needed?: readonly ServiceName[]): Promise<Connection>;
   migrate(config: Config): Promise<void>;
   serve(services: string[], config: Config, signal: AbortSignal): Promise<void>;
 }

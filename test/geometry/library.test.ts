@@ -7,7 +7,7 @@ import { libraryEntries } from '../../services/geometry/library/entries.ts';
 import { refusal, run } from './service.ts';
 
 const find = (formula: string, phase?: string, lattice?: object) => run(findMaterial, { formula, phase, lattice });
-const NOBLE_GASES = ['He', 'Ne', 'Ar', 'Kr', 'Xe'];
+const NOBLE_GASES = ['He', 'Ne', 'Ar', 'Kr', 'Xe', 'Rn'];
 
 test.each(libraryEntries())(
   '$formula ($phase) has its group, composition and bonds, by each of its names',

@@ -9,7 +9,7 @@ import { OPERATIONS, type OperationName, XrdOptions } from '#lib/study/operation
 import { type Built, buildMolecule, buildStructures, diffract, readCell, writeCell } from '#lib/tasks/building.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { findMaterial } from '#lib/tasks/geometry.ts';
-import { withServices } from '../client.ts';
+import { withGeometry } from '../client.ts';
 import { addFlags, optionsFrom } from '../option-flags.ts';
 import { attach } from '../question.ts';
 import type { Invocation, Reply } from '../runtime.ts';
@@ -96,14 +96,14 @@ export function build(
   flags: Flags & Output,
 ): Promise<Reply> {
   const options = optionsFrom<unknown>(flags, OPERATIONS[operation]);
-  return withServices(invocation, `structure ${operation}`, async (caller) => {
+  return withGeometry(invocation, `structure ${operation}`, async (caller) => {
     const { structure, notes } = await structureFrom(caller, source, flags.phase);
     return deliver(caller, await call(caller, buildStructures, { structure, operation, options }), flags, notes);
   });
 }
 
 export const molecule = (invocation: Invocation, text: string, flags: Output & { smiles?: boolean }): Promise<Reply> =>
-  withServices(invocation, 'structure molecule', async (caller) => {
+  withGeometry(invocation, 'structure molecule', async (caller) => {
     const { formula, structure, provenance } = await call(caller, buildMolecule, {
       text,
       smiles: flags.smiles ?? false,
@@ -113,7 +113,7 @@ export const molecule = (invocation: Invocation, text: string, flags: Output & {
 
 export function xrd(invocation: Invocation, source: string, flags: Flags): Promise<Reply> {
   const options = optionsFrom(flags, XrdOptions);
-  return withServices(invocation, 'structure xrd', async (caller) => {
+  return withGeometry(invocation, 'structure xrd', async (caller) => {
     const { structure, notes } = await structureFrom(caller, source, flags.phase);
     const pattern = await call(caller, diffract, { structure, options });
     const rows = pattern.peaks.map(({ twoTheta, spacing, miller, intensity }) => [

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { defined, Rejection } from '#lib/errors.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { convertFile, describeFile, describeFiles } from '#lib/tasks/geometry.ts';
-import { withServices } from '../client.ts';
+import { withGeometry } from '../client.ts';
 import { attach, readUserFile } from '../question.ts';
 import { EXIT_CODES, type Invocation, type Reply } from '../runtime.ts';
 import { table } from '../terminal.ts';
@@ -39,7 +39,7 @@ async function describeAll(caller: Caller, paths: string[]): Promise<Outcome[]> 
 }
 
 const infoOfMany = (invocation: Invocation, paths: string[]): Promise<Reply> =>
-  withServices(invocation, 'structure info', async (caller) => {
+  withGeometry(invocation, 'structure info', async (caller) => {
     const outcomes = await describeAll(caller, paths);
     const rows = outcomes.flatMap((about) => {
       if ('status' in about) return [];
@@ -65,7 +65,7 @@ const infoOfMany = (invocation: Invocation, paths: string[]): Promise<Reply> =>
   });
 
 const infoOfOne = (invocation: Invocation, path: string): Promise<Reply> =>
-  withServices(invocation, 'structure info', async (caller) => {
+  withGeometry(invocation, 'structure info', async (caller) => {
     const about = await call(caller, describeFile, { attachment: await attach(path, caller.files) });
     const rows = [
       ['Formula', about.formula],
@@ -82,7 +82,7 @@ export const info = (invocation: Invocation, paths: string[]): Promise<Reply> =>
   paths.length > 1 ? infoOfMany(invocation, paths) : infoOfOne(invocation, defined(paths[0]));
 
 export const convert = (invocation: Invocation, from: string, to: string): Promise<Reply> =>
-  withServices(invocation, 'structure convert', async (caller) => {
+  withGeometry(invocation, 'structure convert', async (caller) => {
     if (existsSync(to)) throw new Rejection(`${to} already exists. Remove it, or choose another name.`);
     const { ref, notes } = await call(caller, convertFile, {
       attachment: await attach(from, caller.files),
