@@ -59,4 +59,8 @@ with ThreadPoolExecutor(cores) as pool:
 
 volumes, energies, iterations = zip(*points, strict=True)
 volume, _, modulus = EquationOfState(volumes, energies, eos="birchmurnaghan").fit()
-print(json.dumps({"bulkModulus": modulus / GPa, "volume": volume, "pwRuns": len(points), "scfIterations": sum(iterations)}))
+print(
+    json.dumps(
+        {"bulkModulus": modulus / GPa, "volume": volume, "pwRuns": len(points), "scfIterations": sum(iterations)}
+    )
+)
