@@ -10,7 +10,7 @@ export class Failure extends SolidoError {}
 /** The work was stopped from outside, and can be asked for again. */
 export class Interruption extends SolidoError {}
 
-/** This process is stopping. The work is still wanted, and another process may take it over. */
+/** This process is stopping, or has lost its claim. The work is still wanted, and another process may take it over. */
 export class Shutdown extends Interruption {}
 
 export function messageOf(error: unknown): string {

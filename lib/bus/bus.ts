@@ -1,4 +1,3 @@
-import { Interruption } from '../errors.ts';
 import type { StudyEvent } from '../wire/generated/solido/v1/event_pb.ts';
 import type { TaskEnvelope, TaskOutcome } from '../wire/generated/solido/v1/task_pb.ts';
 
@@ -16,9 +15,6 @@ export interface Load {
   queues: { queue: Queue; waiting: number; running: number }[];
   deadLetters: number;
 }
-
-/** The reason to abort with when another process goes on with the work, and will join the tasks that are running. */
-export class Handover extends Interruption {}
 
 /** Carries tasks to workers at least once, and events to whoever listens. */
 export interface Bus {

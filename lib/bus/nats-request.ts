@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
-import { messageOf } from '../errors.ts';
+import { messageOf, Shutdown } from '../errors.ts';
 import { log } from '../telemetry/log.ts';
 import {
   type TaskEnvelope,
@@ -8,7 +8,6 @@ import {
   type TaskOutcome,
   TaskOutcomeSchema,
 } from '../wire/generated/solido/v1/task_pb.ts';
-import { Handover } from './bus.ts';
 import { isInQueue, type NatsLink } from './nats-link.ts';
 import { subjects, TASK_STREAM } from './nats-subjects.ts';
 
@@ -30,7 +29,7 @@ export async function request(link: NatsLink, envelope: TaskEnvelope, cancelled:
     over.abort();
     subscription.unsubscribe();
     // A process that is merely stopping leaves its tasks running, for its successor to join.
-    if (cancelled.aborted && !closing.aborted && !(cancelled.reason instanceof Handover))
+    if (cancelled.aborted && !closing.aborted && !(cancelled.reason instanceof Shutdown))
       await offering.then(() => cancel(link, envelope));
   }
 }

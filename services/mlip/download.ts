@@ -9,13 +9,26 @@ import type { Download } from './entry.ts';
 const underWay = new Map<string, Promise<void>>();
 
 /** Those who want the same file wait for one download. */
-export function downloadWeights(title: string, source: Download, path: string, offline: boolean): Promise<void> {
-  const download = underWay.get(path) ?? fetchTo(title, source, path, offline).finally(() => underWay.delete(path));
+export function downloadWeights(
+  title: string,
+  source: Download,
+  path: string,
+  offline: boolean,
+  signal?: AbortSignal,
+): Promise<void> {
+  const download =
+    underWay.get(path) ?? fetchTo(title, source, path, offline, signal).finally(() => underWay.delete(path));
   underWay.set(path, download);
   return download;
 }
 
-async function fetchTo(title: string, { url, token, access }: Download, path: string, offline: boolean) {
+async function fetchTo(
+  title: string,
+  { url, token, access }: Download,
+  path: string,
+  offline: boolean,
+  signal?: AbortSignal,
+) {
   const byHand = `save ${url} as ${path}`;
   if (offline) {
     throw new Rejection(
@@ -24,7 +37,7 @@ async function fetchTo(title: string, { url, token, access }: Download, path: st
   }
   const partial = `${path}.${randomUUID()}.partial`;
   try {
-    const response = await fetch(url, { headers: token ? { authorization: `Bearer ${token}` } : {} });
+    const response = await fetch(url, { signal, headers: token ? { authorization: `Bearer ${token}` } : {} });
     const isPage = response.headers.get('content-type')?.startsWith('text/html');
     if (!response.ok || !response.body || isPage) {
       await response.body?.cancel();
@@ -38,6 +51,7 @@ async function fetchTo(title: string, { url, token, access }: Download, path: st
     await rename(partial, path);
   } catch (error) {
     await rm(partial, { force: true });
+    signal?.throwIfAborted();
     if (error instanceof Rejection) throw error;
     // An invalid token is quoted in the message that refuses it as a header.
     const cause = messageOf((error as Error).cause ?? error).replaceAll(token?.trim() || '\0', 'HF_TOKEN');

@@ -23,8 +23,8 @@ export const createService: ServiceFactory = async ({ config, files }) => {
   const workers = warmWorkers(config, settings);
   const named = (name: string) => potentialNamed(name, settings, config);
 
-  async function ready(entry: PotentialEntry, cuda = settings.cuda): Promise<ReadyPotential> {
-    const weights = await findWeights(entry, environmentOf(entry, cuda), config);
+  async function ready(entry: PotentialEntry, cuda = settings.cuda, signal?: AbortSignal): Promise<ReadyPotential> {
+    const weights = await findWeights(entry, environmentOf(entry, cuda), config, signal);
     return { entry, weights, checksum: await checksumOf(weights, settings) };
   }
 
@@ -39,7 +39,7 @@ export const createService: ServiceFactory = async ({ config, files }) => {
       async (request, context) => {
         const entry = await named(request.potential.name);
         const job = jobFor(entry, request);
-        const potential = await ready(entry, isLocal && settings.cuda);
+        const potential = await ready(entry, isLocal && settings.cuda, context.signal);
         requireSameWeights(potential, request.potential.checksum);
         // Tenants do not share a batch, so none waits for another's slowest relaxation.
         const group = JSON.stringify([context.tenant, entry.name, potential.checksum]);
@@ -54,9 +54,10 @@ export const createService: ServiceFactory = async ({ config, files }) => {
   const served = classesServed(await loadExecution(config), 'mlip', config).map(serveClass);
   return {
     handlers: [
-      handle(choosePotential, async ({ name }) => {
+      handle(choosePotential, async ({ name }, { signal }) => {
         const entry = await named(name);
-        const { checksum } = entry.weights.kind === 'packaged' ? entry.weights : await ready(entry);
+        const { checksum } =
+          entry.weights.kind === 'packaged' ? entry.weights : await ready(entry, settings.cuda, signal);
         const { title, elements, family } = entry;
         return { name: entry.name, title, citation: family.citation, checksum, elements };
       }),

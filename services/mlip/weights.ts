@@ -1,11 +1,11 @@
-import { createHash, hash } from 'node:crypto';
-import { createReadStream, existsSync, globSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, globSync } from 'node:fs';
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Config } from '#lib/config.ts';
 import { ensureEngine, type PythonEnvironment } from '#lib/engines/install.ts';
 import { defined, Failure, Rejection } from '#lib/errors.ts';
+import { refOfFile } from '#lib/store/ref-of-file.ts';
 import { downloadWeights } from './download.ts';
 import type { PotentialEntry } from './entry.ts';
 import type { Settings } from './settings.ts';
@@ -14,7 +14,12 @@ export const isAtHand = ({ weights }: PotentialEntry): boolean =>
   weights.kind !== 'published' || weights.places().some(existsSync);
 
 /** The path of the weights, which are downloaded, or installed with `environment`, if need be. */
-export async function findWeights(entry: PotentialEntry, environment: PythonEnvironment, config: Config) {
+export async function findWeights(
+  entry: PotentialEntry,
+  environment: PythonEnvironment,
+  config: Config,
+  signal?: AbortSignal,
+) {
   const { title, weights } = entry;
   if (weights.kind === 'local') {
     if ((await stat(weights.path).catch(() => undefined))?.isFile()) return weights.path;
@@ -29,7 +34,7 @@ export async function findWeights(entry: PotentialEntry, environment: PythonEnvi
   const places = weights.places();
   const present = places.find(existsSync);
   if (present) return present;
-  await downloadWeights(title, weights.download, defined(places[0]), config.offline);
+  await downloadWeights(title, weights.download, defined(places[0]), config.offline, signal);
   return defined(places[0]);
 }
 
@@ -48,9 +53,7 @@ export async function checksumOf(path: string, { folder }: Settings): Promise<st
 async function recallOrCompute(path: string, note: string): Promise<string> {
   const noted = await readFile(note, 'utf8').catch(() => '');
   if (noted.length === 64) return noted;
-  const digest = createHash('sha256');
-  await pipeline(createReadStream(path), digest);
-  const checksum = digest.digest('hex');
+  const checksum = await refOfFile(path);
   // A home that is read-only only makes each start slower.
   await mkdir(dirname(note), { recursive: true })
     .then(() => writeFile(note, checksum))

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Handover } from '#lib/bus/bus.ts';
-import { Interruption } from '#lib/errors.ts';
+import { Interruption, Shutdown } from '#lib/errors.ts';
 import { thisProcess } from '#lib/process-identity.ts';
 import type { Outcome, Plan } from '#lib/tasks/planner.ts';
 import type { TaskContext } from '#lib/tasks/service.ts';
@@ -46,7 +45,7 @@ export async function seeThrough(
           if (await studies.renew(id, holder, until(), wallSeconds())) continue;
           const isCancelled = (await studies.find(id)).status === 'cancelled';
           return lost.abort(
-            isCancelled ? new Interruption('The study was cancelled.') : new Handover('Another planner has the study.'),
+            isCancelled ? new Interruption('The study was cancelled.') : new Shutdown('Another planner has the study.'),
           );
         } catch (err) {
           log.warn({ err, id }, 'lease not renewed');

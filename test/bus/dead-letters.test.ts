@@ -1,8 +1,8 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
-import { Handover } from '#lib/bus/bus.ts';
 import { MOST_WORKERS_LOST } from '#lib/bus/nats-delivery.ts';
 import { openTaskStream } from '#lib/bus/nats-link.ts';
 import { consumerName, subjects, TASK_STREAM } from '#lib/bus/nats-subjects.ts';
+import { Shutdown } from '#lib/errors.ts';
 import { call, keyOf } from '#lib/tasks/call.ts';
 import { cleanup } from '../support/cleanup.ts';
 import { until } from '../support/waiting.ts';
@@ -103,8 +103,8 @@ test('a caller that hands over leaves its task running', async () => {
   const handing = new AbortController();
   const first = call({ ...client.caller, signal: handing.signal }, shout, 'slow');
   await until('the task', () => shop.started.length > 0);
-  handing.abort(new Handover());
-  await expect(first).rejects.toThrow(Handover);
+  handing.abort(new Shutdown());
+  await expect(first).rejects.toThrow(Shutdown);
   await client.ask('behind it');
   expect(shop.stopped).toEqual([]);
 });

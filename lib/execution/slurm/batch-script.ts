@@ -30,7 +30,11 @@ function launcherOf(settings: SlurmClass): string[] {
 function shapeOf({ commands, resources }: BatchJob, settings: SlurmClass) {
   const tasks = Math.max(...commands.map(({ ranks = 1 }) => ranks));
   const nodes = Math.min(tasks, Math.ceil((settings.nodes * resources.cores) / settings.cores));
-  return { tasks, nodes, coresPerTask: Math.max(1, Math.floor(resources.cores / tasks)) };
+  // A job on fewer nodes than its class gets only their share of the class.
+  const share = nodes / settings.nodes;
+  const cores = Math.min(resources.cores, share * settings.cores);
+  const memoryGiB = Math.min(resources.memoryGiB, share * settings.memoryGiB);
+  return { tasks, nodes, memoryGiB, coresPerTask: Math.max(1, Math.floor(cores / tasks)) };
 }
 
 /** How many ranks may run beyond the script's sight, so that their CPU time has to be told from the clock. */
@@ -41,8 +45,8 @@ export function unseenRanks(job: BatchJob, settings: SlurmClass): number {
 
 /** Arguments need no quoting, and win over the user's SBATCH_ variables, as #SBATCH lines would not. */
 export function sbatchOptions(job: BatchJob, settings: SlurmClass, name: string, folder: string): string[] {
-  const { memoryGiB, gpus, seconds } = job.resources;
-  const { tasks, nodes, coresPerTask } = shapeOf(job, settings);
+  const { gpus, seconds } = job.resources;
+  const { tasks, nodes, memoryGiB, coresPerTask } = shapeOf(job, settings);
   const options = {
     'job-name': name,
     chdir: folder,

@@ -27,7 +27,7 @@ export const run = (invocation: Invocation, request: string, options: Asking & {
 
     // The install is not part of the study's time, and its progress would disturb the study's.
     const { config } = invocation;
-    if (!config.natsUrl && !config.qeBin && previews.some(({ firstInput }) => firstInput))
+    if (!config.natsUrl && !config.qeBin && !config.executionFile && previews.some(({ firstInput }) => firstInput))
       await ensureEngine('qe', config);
     await call(caller, submitStudy, { id, plan, destination });
     return follow(caller, id, destination);

@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, statfsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
@@ -8,17 +8,23 @@ import { migrate } from './migrations.ts';
 import type { Database } from './tables.ts';
 
 const SQLITE_BUSY = 5;
+/** The magic numbers of ext, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. */
+const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630];
 const PATIENCE_MS = 10_000;
 
 const unusable = (path: string, error: unknown) =>
   new Failure(`${path} cannot be opened (${messageOf(error)}). Check it, or set SOLIDO_DATA to another folder.`);
 
 async function connect(path: string): Promise<DatabaseSync> {
+  // A write-ahead log needs shared memory, so two login nodes on one network home would corrupt it.
+  const isLocal = LOCAL_FILE_SYSTEMS.includes(statfsSync(dirname(path)).type);
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(20)) {
     let database: DatabaseSync | undefined;
     try {
       database = new DatabaseSync(path, { timeout: PATIENCE_MS });
-      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+      database.exec(
+        isLocal ? 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL' : 'PRAGMA journal_mode = DELETE',
+      );
       return database;
     } catch (error) {
       database?.close();
