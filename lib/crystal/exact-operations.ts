@@ -4,7 +4,19 @@ import { kindsOf } from './moments.ts';
 import { reducedLattice } from './neighbours.ts';
 import { type Operation, operate } from './operations.ts';
 import type { Structure } from './structure.ts';
-import { apply, determinant, dot, inverse, type Mat3, multiply, norm, subtract, triple, type Vec3 } from './vector.ts';
+import {
+  apply,
+  determinant,
+  dot,
+  inverse,
+  type Mat3,
+  multiply,
+  norm,
+  scale,
+  subtract,
+  triple,
+  type Vec3,
+} from './vector.ts';
 
 /** As multiples of the tolerance: every program accepts a misfit below `fits`, and none accepts one above `fails`. */
 const MISFIT = { fits: 0.1, fails: 5 };
@@ -17,11 +29,12 @@ const DIAGONALS = STEPS.filter((step) => step[2] === 1 && step.every(Boolean));
 
 const offset = (difference: number) => difference - Math.round(difference);
 
-/** Shortest first. On these vectors, every rotation of the lattice has entries of -1, 0 and 1. */
+/** Right-handed, shortest first. On these vectors, every rotation of the lattice has entries of -1, 0 and 1. */
 function minkowskiReduced(lattice: Mat3): Mat3 {
   const rows = reducedLattice(lattice).sort((u, v) => norm(u) - norm(v));
   const shorter = DIAGONALS.map((step) => apply(step, rows)).find((each) => norm(each) < norm(rows[2]) - 1e-6);
-  return shorter ? minkowskiReduced([rows[0], rows[1], shorter]) : rows;
+  if (shorter) return minkowskiReduced([rows[0], rows[1], shorter]);
+  return [rows[0], rows[1], scale(rows[2], Math.sign(determinant(rows)))];
 }
 
 /** The rotations that change no length or angle by more than `limit` Å, each with the most that it changes one. */
@@ -85,7 +98,7 @@ function misfitOf(operation: Operation, groups: Vec3[][], lattice: Mat3, limit: 
 }
 
 /**
- * One operation for each rotation, on a reduced basis. Nothing if the cell is large or not primitive, or if any
+ * One operation for each rotation, on a reduced, right-handed basis. Nothing if the cell is large or not primitive, or if any
  * operation neither plainly fits nor plainly fails at `tolerance` Å.
  */
 export function exactOperations({ lattice: given, sites }: Structure, tolerance: number): Operation[] | undefined {

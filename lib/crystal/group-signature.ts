@@ -1,7 +1,7 @@
-/** Names a space group by properties of its operations that no choice of primitive cell or origin changes. */
+/** Names a space group by properties of its operations that no choice of right-handed primitive cell or origin changes. */
 import { primitiveOperationsOf } from './moyo.ts';
 import type { Operation } from './operations.ts';
-import { add, apply, determinant, type Mat3, trace, transpose, type Vec3 } from './vector.ts';
+import { add, apply, determinant, dot, type Mat3, trace, transpose, type Vec3 } from './vector.ts';
 
 const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 const commonFactor = (vector: Vec3, number: number) => gcd(gcd(gcd(number, vector[0]), vector[1]), vector[2]);
@@ -12,6 +12,9 @@ const residues = (n: number) =>
 const [HALVES, THIRDS] = [residues(2), residues(3)];
 /** The order of a proper rotation, by its trace plus one. */
 const ORDERS = [2, 3, 4, 6];
+
+/** The sum of e × eW over the basis. Its product with a shift along the axis is positive for a right-handed screw. */
+const axisOf = (w: Mat3): Vec3 => [w[1][2] - w[2][1], w[2][0] - w[0][2], w[0][1] - w[1][0]];
 
 /** Its kind of rotation, whether the lattice is centred about its axis or plane, and how far it screws or glides. */
 function signatureOfOperation({ rotation, translation }: Operation): number {
@@ -33,11 +36,12 @@ function signatureOfOperation({ rotation, translation }: Operation): number {
   // A lattice vector t added to w adds tN. Along an axis that is any multiple of `centring`; in a centred plane it is not.
   const shift = timesN(translation);
   const whole: Vec3 = [Math.round(shift[0]), Math.round(shift[1]), Math.round(shift[2])];
-  const screw =
-    hand < 0 && centring === 1
-      ? Number(HALVES.some((step) => commonFactor(add(whole, timesN(step)), 2) === 2))
-      : commonFactor(whole, centring);
-  return 100 * kind + 10 * centring + screw;
+  if (hand < 0 && centring === 1)
+    return 100 * kind + 10 + Number(HALVES.some((step) => commonFactor(add(whole, timesN(step)), 2) === 2));
+  // Counted along the direction about which the turn is anticlockwise, which tells 3₁ from 3₂.
+  const isBackward = order > 2 && dot(axisOf(rotation), whole) < 0;
+  const pitch = commonFactor(whole, 0) * (isBackward ? centring - 1 : 1);
+  return 100 * kind + 10 * centring + (pitch % centring);
 }
 
 /** Whether the rotation leaves `step` / `n` in place, up to a lattice vector. */

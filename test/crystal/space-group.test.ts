@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { exactOperations } from '#lib/crystal/exact-operations.ts';
 import { foldSupercell } from '#lib/crystal/fold.ts';
 import { groupsLike } from '#lib/crystal/group-signature.ts';
+import { rightHanded } from '#lib/crystal/handedness.ts';
 import { datasetOf, primitiveOperationsOf } from '#lib/crystal/moyo.ts';
 import { spaceGroupOf } from '#lib/crystal/space-group.ts';
 import { add, apply, inverse, scale } from '#lib/crystal/vector.ts';
@@ -12,10 +13,10 @@ import { cellFor, crystal, GENERAL } from './crystals.ts';
 const TOLERANCE = 0.01;
 const GROUPS = Array.from({ length: 230 }, (_, i) => i + 1);
 
-test('176 groups have a signature of their own', () => {
+test('198 groups have a signature of their own', () => {
   const alike = GROUPS.map((group) => groupsLike(primitiveOperationsOf(group)));
   expect(GROUPS.filter((group) => !alike[group - 1].includes(group))).toEqual([]);
-  expect(alike.filter((groups) => groups.length === 1)).toHaveLength(176);
+  expect(alike.filter((groups) => groups.length === 1)).toHaveLength(198);
 });
 
 test.each(GROUPS)('any description of a crystal in group %i has its operations and its number', async (group) => {
@@ -72,7 +73,7 @@ test('where the operations of a distorted crystal are beyond doubt, moyo finds t
       const groups = groupsLike(exactOperations(cell, TOLERANCE) ?? []);
       if (groups.length === 0) return;
       settled += 1;
-      expect(groups).toContain(datasetOf(cell, TOLERANCE).dataset.number);
+      expect(groups).toContain(datasetOf(rightHanded(cell), TOLERANCE).dataset.number);
     }),
     { seed: 1, numRuns: 150 },
   );
