@@ -4,6 +4,6 @@ export default {
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024', experimental: { keepImportAttributes: true } } }] },
   setupFiles: ['./test/support/environment.ts'],
   testTimeout: 300_000,
-  // The end-to-end tests keep every core busy with pw.x.
-  maxWorkers: 1,
+  // Tests on real servers spend much of their time waiting, so three workers pay even on two cores.
+  maxWorkers: 3,
 };

@@ -37,6 +37,8 @@ export const ResolvedMaterial = z.object({
   /** Whether empty space splits it into slabs, wires or molecules. */
   hasVacuum: z.boolean(),
   known: KnownTraits,
+  /** The cell as a file has it, which is the one that steps build on. */
+  givenCell: Structure.optional(),
   /** The database entry that it is. */
   origin: z.object({ source: z.string(), id: z.string() }).optional(),
   /** Whether its size is only a guess, so that nothing should be calculated at it. */

@@ -33,7 +33,7 @@ export const findMaterial = defineTask({
 export const readMaterial = defineTask({
   service,
   verb: 'read',
-  version: 2,
+  version: 3,
   input: LibraryRequest.extend({ attachment: Attachment }),
   output: ResolvedMaterial,
 });

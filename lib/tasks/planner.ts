@@ -25,6 +25,8 @@ export const NamedMaterial = ResolvedMaterial.extend({
   latticeGiven: z.boolean(),
   /** Whether an earlier step built it, and none has relaxed it since. */
   freshlyBuilt: z.boolean().optional(),
+  /** Whether an earlier step strained it, so that its cell stays fixed unless a step says otherwise. */
+  strained: z.boolean().optional(),
 });
 export type NamedMaterial = z.infer<typeof NamedMaterial>;
 

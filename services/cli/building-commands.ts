@@ -22,8 +22,9 @@ export function defineBuildingCommands(
   const withFlags = new Set<Command>();
   const fromSource = (name: string, description: string) => {
     const added = command(name, description, structure)
-      .argument('<source>', 'a structure file, or a material such as Cu or "rutile TiO2"')
-      .option('--phase <name>', "the material's phase");
+      .argument('<source>', 'a structure file, or a material such as Cu, mp-149 or "rutile TiO2"')
+      .option('--phase <name>', "the material's phase")
+      .option('--source <database>', 'oqmd, mp, cod, or another OPTIMADE provider');
     withFlags.add(added);
     return added;
   };

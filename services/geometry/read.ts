@@ -1,4 +1,5 @@
 import { type Composition, formatFormula, reduced, sameComposition } from '#lib/crystal/formula.ts';
+import { rightHanded } from '#lib/crystal/handedness.ts';
 import { bare, isMagnetic, orderOfMoments } from '#lib/crystal/moments.ts';
 import type { Structure } from '#lib/crystal/structure.ts';
 import { type StandardCells, SYMMETRY_TOLERANCE, standardise } from '#lib/crystal/symmetry.ts';
@@ -90,6 +91,7 @@ export function materialFromFile(file: FileStructure, name: string, request: Req
     ...(entry && { phase: entry.phase }),
     known: magnetism.known,
     ...cell,
+    ...(!request.lattice && { givenCell: rightHanded(structure) }),
     provenance: [`${formula} was read from ${name}.`, ...notes, ...recognition, ...magnetism.notes, ...cell.provenance],
   };
 }

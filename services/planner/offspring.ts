@@ -16,7 +16,7 @@ const inherited = ({ character, magnetism }: KnownTraits): KnownTraits => ({
 /** The materials that later steps get from a step's conclusion. */
 export async function offspringOf(
   material: NamedMaterial,
-  { structure, built }: Conclusion,
+  { structure, built, strained = material.strained }: Conclusion,
   caller: Caller,
 ): Promise<NamedMaterial[]> {
   const latticeGuessed =
@@ -24,7 +24,14 @@ export async function offspringOf(
   const freshlyBuilt = material.freshlyBuilt && structure === material.structure;
   if (structure)
     return [
-      { ...material, structure, latticeGuessed, freshlyBuilt, symmetry: await call(caller, findSymmetry, structure) },
+      {
+        ...material,
+        structure,
+        latticeGuessed,
+        freshlyBuilt,
+        givenCell: structure === material.structure ? material.givenCell : undefined,
+        symmetry: await call(caller, findSymmetry, structure),
+      },
     ];
   return Promise.all(
     (built ?? []).map(async ({ name, structure, description }) => ({
@@ -37,6 +44,7 @@ export async function offspringOf(
       provenance: [description],
       latticeGiven: false,
       freshlyBuilt: true,
+      strained,
       latticeGuessed,
     })),
   );

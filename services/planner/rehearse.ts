@@ -1,3 +1,4 @@
+import { Rejection } from '#lib/errors.ts';
 import { type Caller, call } from '#lib/tasks/call.ts';
 import { composeInput, type PwOrder } from '#lib/tasks/dft-input.ts';
 import type { NamedMaterial, Preview } from '#lib/tasks/planner.ts';
@@ -14,6 +15,15 @@ class FirstCalculation extends Error {}
  * it would refuse, with no second description of the recipe to keep in step.
  */
 export async function rehearse(step: ReadyStep, material: NamedMaterial, caller: Caller): Promise<Visit<Preview>> {
+  if (
+    material.latticeGuessed &&
+    material.freshlyBuilt &&
+    step.recipe.effort({ material, followsStep: true }, step.options) > 0
+  ) {
+    throw new Rejection(
+      `${material.name} was built on a lattice that is only a guess. Can the crystal be relaxed before it is built on, or can you give its lattice?`,
+    );
+  }
   let first: PwOrder | undefined;
   const rehearsal = (order?: PwOrder) => {
     first ??= order;

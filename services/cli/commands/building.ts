@@ -16,7 +16,7 @@ import type { Invocation, Reply } from '../runtime.ts';
 import { table } from '../terminal.ts';
 import { writeFiles } from '../write-files.ts';
 
-type Flags = Record<string, unknown> & { phase?: string };
+type Flags = Record<string, unknown> & { phase?: string; source?: string };
 type Output = { out: string; format?: string };
 
 const ENDINGS: Record<string, string> = { poscar: 'vasp', pw: 'in' };
@@ -26,19 +26,24 @@ export function addOperationFlags(command: Command): void {
   addFlags(command, name === 'xrd' ? XrdOptions : OPERATIONS[name as OperationName]);
 }
 
-/** A file, or a material such as "Cu", "calcite" or "rutile TiO2". */
+/** A file, or a material such as "Cu", "calcite", "rutile TiO2" or "mp-149". */
 async function structureFrom(
   caller: Caller,
   source: string,
-  phase?: string,
-): Promise<{ structure: Structure; notes: string[] }> {
+  { phase, source: database }: Flags,
+): Promise<{ structure: Structure; notes: string[]; latticeGuessed?: boolean }> {
   const isFile = existsSync(source) && statSync(source).isFile();
   if (isFile || /\/|\.[a-z]+$|POSCAR|CONTCAR/.test(source)) {
     return call(caller, readCell, { attachment: await attach(source, caller.files), phase });
   }
   const [, before, formula = source] = (phase === undefined && source.match(/^(.+)\s((?:[A-Z][a-z]?|[\d()])+)$/)) || [];
-  const material = await call(caller, findMaterial, { formula, phase: phase ?? before });
-  return { structure: material.structure, notes: material.provenance.map(withoutCitations) };
+  const named = /^(mp|oqmd|cod)-\w+$|^\d+$/i.test(source) ? { id: source } : { formula };
+  const { structure, provenance, latticeGuessed } = await call(caller, findMaterial, {
+    ...named,
+    phase: phase ?? before,
+    source: database,
+  });
+  return { structure, notes: provenance.map(withoutCitations), latticeGuessed };
 }
 
 /** One file if `out` is named like one, and otherwise a folder with a file for each structure. */
@@ -97,7 +102,7 @@ export function build(
 ): Promise<Reply> {
   const options = optionsFrom<unknown>(flags, OPERATIONS[operation]);
   return withGeometry(invocation, `structure ${operation}`, async (caller) => {
-    const { structure, notes } = await structureFrom(caller, source, flags.phase);
+    const { structure, notes } = await structureFrom(caller, source, flags);
     return deliver(caller, await call(caller, buildStructures, { structure, operation, options }), flags, notes);
   });
 }
@@ -114,7 +119,11 @@ export const molecule = (invocation: Invocation, text: string, flags: Output & {
 export function xrd(invocation: Invocation, source: string, flags: Flags): Promise<Reply> {
   const options = optionsFrom(flags, XrdOptions);
   return withGeometry(invocation, 'structure xrd', async (caller) => {
-    const { structure, notes } = await structureFrom(caller, source, flags.phase);
+    const { structure, notes, latticeGuessed } = await structureFrom(caller, source, flags);
+    if (latticeGuessed)
+      throw new Rejection(
+        `The lattice of ${source} is only a guess, so its peaks would be too. Relax it in a study first, or give a file.`,
+      );
     const pattern = await call(caller, diffract, { structure, options });
     const rows = pattern.peaks.map(({ twoTheta, spacing, miller, intensity }) => [
       twoTheta.toFixed(2),

@@ -12,8 +12,13 @@ export type Reply = z.infer<typeof Reply>;
 const entryName = ({ address }: Database, query: Query) =>
   `databases/${hash('sha256', JSON.stringify([address, 'id' in query ? query.id : Object.entries(query.composition).sort()]))}`;
 
-export const remember = (database: Database, query: Query, reply: Reply, { files }: Searcher): Promise<void> =>
+const remember = (database: Database, query: Query, reply: Reply, { files }: Searcher): Promise<void> =>
   files.putEntry(entryName(database, query), Buffer.from(JSON.stringify(reply)));
+
+/** Keeps the entry that a search chose under its id, unless a study may already rest on an earlier copy. */
+export async function pin(database: Database, id: string, reply: Reply, searcher: Searcher): Promise<void> {
+  if (!(await searcher.files.readEntry(entryName(database, { id })))) await remember(database, { id }, reply, searcher);
+}
 
 /** From the cache if it is fresh, or if the database cannot be asked. An empty reply is never kept. */
 export async function replyTo(database: Database, query: Query, searcher: Searcher): Promise<Reply> {

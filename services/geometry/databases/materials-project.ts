@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { formatFormula } from '#lib/crystal/formula.ts';
+import { Rejection } from '#lib/errors.ts';
 import { fromPymatgen } from '../formats/json-pymatgen.ts';
 import { type Database, Unavailable } from './database.ts';
 import { allPages, shaped, urlOf } from './http.ts';
@@ -64,6 +65,7 @@ export function materialsProject(address: string, key: string | undefined): Data
 /** The server knows an id only in the form that its release of the database uses, so both are sent. */
 function spellings(id: string): string {
   const number = numberOf(id);
-  if (number === undefined) throw new Unavailable('its ids look like mp-149');
+  if (number === undefined)
+    throw new Rejection(`"${id}" is not an id of the Materials Project, which looks like mp-149.`);
   return `mp-${number},mp-${lettersOf(number)}`;
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { formatFormula } from '#lib/crystal/formula.ts';
+import { Rejection } from '#lib/errors.ts';
 import { fromOqmd } from '../formats/json-oqmd.ts';
-import { type Database, Unavailable } from './database.ts';
+import type { Database } from './database.ts';
 import { linkedPages, shaped, urlOf } from './http.ts';
 import { optimade } from './optimade.ts';
 
@@ -12,7 +13,7 @@ const Row = z.object({ entry_id: z.number(), icsd_id: z.number().nullish(), delt
 /** Its REST API has the energies and the link to experiment, but no filter by id, which its OPTIMADE side has. */
 export function oqmd(address: string): Database {
   const byId = optimade('oqmd', 'OQMD', `${address}/optimade`, (id) => {
-    if (!/^\d+$/.test(id)) throw new Unavailable('its entry ids are whole numbers');
+    if (!/^\d+$/.test(id)) throw new Rejection(`"${id}" is not an entry id of OQMD, which is a whole number.`);
     return `_oqmd_entry_id=${id}`;
   });
   return {

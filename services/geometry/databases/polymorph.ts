@@ -1,5 +1,6 @@
+import { neighbourFinder } from '#lib/crystal/neighbours.ts';
 import { volumePerAtom } from '#lib/crystal/structure.ts';
-import { standardise } from '#lib/crystal/symmetry.ts';
+import type { StandardCells } from '#lib/crystal/symmetry.ts';
 import { defined, Rejection } from '#lib/errors.ts';
 import type { ResolvedMaterial } from '#lib/study/material.ts';
 import { entriesAllowed, type Substance } from '../library/lookup.ts';
@@ -10,6 +11,8 @@ export interface Candidate {
   entry: Entry;
   row: unknown;
   material: ResolvedMaterial;
+  /** Of the atoms alone: a database's magnetic order does not make another phase. */
+  cells: StandardCells;
 }
 
 const MOST_LISTED = 6;
@@ -28,9 +31,9 @@ const SYSTEMS = {
 const plain = (symbol: string) => symbol.toLowerCase().replace(/[\s_]/g, '');
 
 /** A phase is a name that the library knows for this or a like formula, a space group, or a crystal system. */
-export function isInPhase({ material }: Candidate, substance: Substance, phase: string | undefined): boolean {
+export function isInPhase({ cells }: Candidate, substance: Substance, phase: string | undefined): boolean {
   if (phase === undefined && !substance.mineral) return true;
-  const { spaceGroup, symbol } = material.symmetry;
+  const { spaceGroup, symbol } = cells.symmetry;
   const own = entriesAllowed(substance, phase);
   const system = Object.entries(SYSTEMS).find(([, last]) => spaceGroup <= last)?.[0];
   if (own.length === 0 && phase !== undefined && !substance.mineral) {
@@ -38,17 +41,25 @@ export function isInPhase({ material }: Candidate, substance: Substance, phase: 
   }
   const models =
     own.length > 0 || phase === undefined || substance.mineral ? own : prototypesOf(phase, substance.composition);
-  return models.some((model) => hasStructureOf(model, standardise(material.structure)));
+  return models.some((model) => hasStructureOf(model, cells));
 }
 
-const kindOf = ({ material }: Candidate) => `${material.symmetry.spaceGroup} ${material.structure.sites.length}`;
+/** One space group can hold several polymorphs with equal cell contents, which their coordination tells apart. */
+function kindOf({ cells: { symmetry, primitive } }: Candidate): string {
+  const neighboursOf = neighbourFinder(primitive, 1.6 * Math.cbrt(volumePerAtom(primitive)));
+  const shells = primitive.sites.map(({ element }, atom) => {
+    const distances = neighboursOf(atom).map(({ distance }) => distance);
+    return element + distances.filter((distance) => distance < 1.2 * Math.min(...distances)).length;
+  });
+  return `${symmetry.spaceGroup} ${shells.sort()}`;
+}
 
-function named({ entry, material }: Candidate, lowest?: number): string {
+function named({ entry, material, cells }: Candidate, lowest?: number): string {
   const above =
     entry.energy === undefined || lowest === undefined
       ? []
       : [`${Math.round(1000 * (entry.energy - lowest))} meV/atom`];
-  return `${entry.id} (${[material.phase ?? material.symmetry.symbol, ...above, ...(entry.observed === false ? ['not observed'] : [])].join(', ')})`;
+  return `${entry.id} (${[material.phase ?? cells.symmetry.symbol, ...above, ...(entry.observed === false ? ['not observed'] : [])].join(', ')})`;
 }
 
 function listed(candidates: Candidate[], lowest?: number): string {

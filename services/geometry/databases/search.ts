@@ -1,10 +1,12 @@
 import { compositionOf, reduced, sameComposition } from '#lib/crystal/formula.ts';
+import { bare } from '#lib/crystal/moments.ts';
+import { standardise } from '#lib/crystal/symmetry.ts';
 import { Failure, Rejection } from '#lib/errors.ts';
 import type { ResolvedMaterial } from '#lib/study/material.ts';
 import type { MaterialRequest } from '#lib/study/study.ts';
 import { substanceNamed } from '../library/lookup.ts';
 import { materialFromFile } from '../read.ts';
-import { remember, replyTo } from './cache.ts';
+import { pin, replyTo } from './cache.ts';
 import { type Database, type Query, type Searcher, Unavailable } from './database.ts';
 import { materialsProject } from './materials-project.ts';
 import { listedProvider, optimade } from './optimade.ts';
@@ -28,12 +30,12 @@ function databaseNamed(source: string, env: NodeJS.ProcessEnv): Database {
 
 /** Asks the named database, or else each of the usual ones in turn, and says which had nothing and why. */
 export async function searchDatabases(request: Request, searcher: Searcher): Promise<ResolvedMaterial> {
-  const [, prefix, bare] = /^(mp|oqmd|cod)[-: ]\s*(.+)$/i.exec(request.id ?? '') ?? [];
+  const [, prefix, unprefixed] = /^(mp|oqmd|cod)[-: ]\s*(.+)$/i.exec(request.id ?? '') ?? [];
   const source = request.source ?? prefix;
   const id =
     prefix?.toLowerCase() === 'mp' || prefix?.toLowerCase() !== source?.toLowerCase()
       ? request.id
-      : (bare ?? request.id);
+      : (unprefixed ?? request.id);
   if (id !== undefined && source === undefined)
     throw new Rejection(`Which database is the id "${id}" from? Name it as the source.`);
 
@@ -52,7 +54,8 @@ export async function searchDatabases(request: Request, searcher: Searcher): Pro
     }
   }
   const report = searcher.offline && !source ? 'No database was searched, as SOLIDO_OFFLINE is set.' : misses.join(' ');
-  const advice = 'Attach its structure as a file, or name a prototype such as rocksalt.';
+  const advice =
+    'Attach its structure as a file, or name a prototype that has its proportions, such as rocksalt for AB.';
   throw source && unreachable ? new Failure(`${report} ${advice}`) : new Rejection(`${report} ${advice}`);
 }
 
@@ -75,7 +78,8 @@ async function searchOne(
   const usable = rows.flatMap((row): Candidate[] => {
     const entry = database.entryOf(row);
     try {
-      return [{ entry, row, material: materialFromFile(entry.read(), nameOf(entry.id), {}) }];
+      const material = materialFromFile(entry.read(), nameOf(entry.id), {});
+      return [{ entry, row, material, cells: standardise(bare(material.structure)) }];
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       faults.push(error.message);
@@ -103,7 +107,7 @@ async function searchOne(
 
   const { chosen, sentences } = choosePolymorph(matching, database.title);
   const { entry, row } = chosen;
-  await remember(database, { id: entry.id }, { retrieved, rows: [row] }, searcher);
+  await pin(database, entry.id, { retrieved, rows: [row] }, searcher);
   const material = lattice ? materialFromFile(entry.read(), nameOf(entry.id), { lattice }) : chosen.material;
   const passedOver =
     faults.length > 0
@@ -112,6 +116,7 @@ async function searchOne(
   const [origin = '', ...treatment] = material.provenance;
   return {
     ...material,
+    givenCell: undefined,
     origin: { source: database.source, id: entry.id },
     provenance: [origin, ...(id === undefined ? [...sentences, ...passedOver] : []), ...treatment],
   };

@@ -79,7 +79,7 @@ export function chooseEntry(name: string, phase: string | undefined): { entry: L
   const isNamed = phase !== undefined || mineral !== undefined;
   if (!isNamed && /^[A-Z][a-z]?(?!1$)\d+$/.test(name.trim().normalize('NFKC'))) {
     throw new Rejection(
-      `${name} may mean a molecule, and the built-in library holds only crystals. For the crystal write ${formula}, whose phases are: ${listPhases(entries)}. For the molecule attach a CIF or POSCAR file with it in a box.`,
+      `${name} may mean a molecule, and the built-in library holds only crystals. For the crystal write ${formula}, whose phases are: ${listPhases(entries)}. For the molecule ask for "the ${name} molecule", or write { molecule: ${name} }.`,
     );
   }
   const entry = isNamed && allowed.length === 1 ? allowed[0] : allowed.find((each) => !isNamed && each.isDefault);

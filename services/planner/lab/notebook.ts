@@ -16,6 +16,8 @@ export interface Conclusion {
   structure?: Structure;
   /** In place of one structure: later steps run on each of these. */
   built?: Built[];
+  /** Set when their cells are out of equilibrium on purpose. */
+  strained?: boolean;
 }
 
 /** What one step did to one material: its settings, its procedure, its files and the checks made along the way. */

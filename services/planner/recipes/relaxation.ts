@@ -48,6 +48,8 @@ export async function relaxMaterial(lab: Lab, { cell, pressure = 0, forceThresho
   }
 }
 
+export const holdsCell = ({ material }: Lab): boolean => material.hasVacuum || Boolean(material.strained);
+
 export function refuseVacuum({ material }: Lab): void {
   if (!material.hasVacuum) return;
   throw new Rejection(
@@ -91,9 +93,10 @@ export async function startingPoint(
   usual: Geometry,
 ): Promise<{ structure: Structure; near?: Point }> {
   if (relaxesFirst(lab, asked, usual)) {
-    // Unless told otherwise, a defect or a strain keeps the cell that it was built with.
-    const { hasVacuum, freshlyBuilt, latticeGuessed } = lab.material;
-    const near = await relaxMaterial(lab, { cell: !hasVacuum && (!freshlyBuilt || Boolean(asked ?? latticeGuessed)) });
+    // Unless told otherwise, a defect keeps the cell that it was built with.
+    const near = await relaxMaterial(lab, {
+      cell: !holdsCell(lab) && (!lab.material.freshlyBuilt || asked !== undefined),
+    });
     return { structure: near.structure, near };
   }
   if (lab.material.latticeGuessed) {

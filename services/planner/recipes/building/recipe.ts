@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { writeCif } from '#lib/crystal/cif-writer.ts';
 import { findOverlap } from '#lib/crystal/contacts.ts';
+import { writeExtxyz } from '#lib/crystal/extxyz-writer.ts';
 import { compositionOf, formatFormula, parseFormula } from '#lib/crystal/formula.ts';
 import { writePoscar } from '#lib/crystal/poscar-writer.ts';
 import { OPERATIONS, type OperationName } from '#lib/study/operations.ts';
@@ -30,11 +31,20 @@ export const builders: Recipe[] = (Object.keys(OPERATIONS) as OperationName[]).m
   effort: () => 0,
 
   async run(lab, options) {
-    const built = await lab.call(buildStructures, { structure: lab.material.structure, operation, options });
+    const built = await lab.call(buildStructures, {
+      structure: lab.material.givenCell ?? lab.material.structure,
+      operation,
+      options,
+    });
     lab.notes.describe(
       ...built.map(({ name, description }) => (built.length > 1 ? `${name}: ${description}` : description)),
     );
-    return { answers: await Promise.all(built.map((one) => deliver(lab, one))), checks: [atomsApart(built)], built };
+    return {
+      answers: await Promise.all(built.map((one) => deliver(lab, one))),
+      checks: [atomsApart(built)],
+      built,
+      ...(operation === 'strain' && { strained: true }),
+    };
   },
 }));
 
@@ -62,6 +72,8 @@ type Named = Omit<Built, 'description'>;
 async function deliver(lab: Lab, { name, structure }: Named): Promise<Found> {
   const files = await Promise.all([
     lab.keep(name, 'structure.cif', writeCif(structure, name)),
+    // Only this one holds fixed atoms, moments and labels alike.
+    lab.keep(name, 'structure.extxyz', writeExtxyz(structure)),
     lab.keep(name, 'POSCAR', writePoscar(structure, name)),
   ]);
   const inOrder = Object.fromEntries(

@@ -4,7 +4,7 @@ import { magneticAnswers } from '../../lab/magnetism.ts';
 import type { Found } from '../../lab/notebook.ts';
 import { energyPerAtom, largestForce, latticeAnswers, pressureAnswers } from '../mechanics.ts';
 import { defineRecipe } from '../recipe.ts';
-import { relaxationEffort, relaxMaterial } from '../relaxation.ts';
+import { holdsCell, relaxationEffort, relaxMaterial } from '../relaxation.ts';
 import { options } from './options.ts';
 import { words } from './words.ts';
 
@@ -16,7 +16,7 @@ export const relax = defineRecipe({
   effort: relaxationEffort,
 
   async run(lab, asked) {
-    const relaxation = { ...asked, cell: asked.cell ?? (asked.pressure !== undefined || !lab.material.hasVacuum) };
+    const relaxation = { ...asked, cell: asked.cell ?? (asked.pressure !== undefined || !holdsCell(lab)) };
     const point = await relaxMaterial(lab, relaxation);
     const { structure, evidence } = point;
     const { between, length } = shortestBond(structure);
