@@ -37,6 +37,11 @@ function readAddress(address: string) {
     throw new Failure(
       'SOLIDO_FILES_URL must look like s3://BUCKET/PREFIX?endpoint=https://HOST:PORT&region=REGION&create=true, where all but the bucket may be left out.',
     );
+  const endpoint = URL.parse(options.endpoint ?? '');
+  if (endpoint?.username || endpoint?.password)
+    throw new Failure(
+      'The endpoint in SOLIDO_FILES_URL holds credentials. Take them out, and set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
+    );
   const folders = decodeURIComponent(url.pathname).split('/').filter(Boolean);
   return { name: url.hostname, prefix: folders.map((folder) => `${folder}/`).join(''), ...options };
 }

@@ -11,6 +11,8 @@ import { type Bench, filesOfPart, type Part, runPart } from './part.ts';
 
 /** pw.x counts its iterations and steps anew in each part, so its own limits cannot end a run that gets nowhere. */
 const MOST_PARTS = { inAll: 50, withoutProgress: 3 };
+/** A job that is evicted, is pre-empted or loses its node is replaced this many times. */
+const MOST_REPLACEMENTS = 3;
 
 /** Runs a calculation from wherever an earlier attempt got to, in as many jobs as the time limit makes of it. */
 export async function runJob(job: PwJob, bench: Bench, context: TaskContext): Promise<PwRun> {
@@ -18,18 +20,26 @@ export async function runJob(job: PwJob, bench: Bench, context: TaskContext): Pr
   const checkpoints = checkpointsOf(context.key, files);
   const load = async () => (await checkpoints.load()) ?? { ...outsetOf(job), attempt: 1 };
   const best = { accuracyRy: Number.POSITIVE_INFINITY, part: 0 };
+  let parts = 0;
+  let evictions = 0;
 
-  for (let parts = 1; ; parts++) {
+  while (true) {
     const checkpoint = await load();
     const { attempt } = checkpoint;
     let part: Part;
     try {
       part = await bench.withSize(attempt, (size) => runPart(job, checkpoint, size, bench, checkpoints, context));
     } catch (error) {
-      if (!(error instanceof ExecutionFailure && bench.hasMoreFor(error.kind, attempt))) throw error;
+      if (!(error instanceof ExecutionFailure)) throw error;
+      const isEvicted = error.kind === 'evicted';
+      if (isEvicted ? ++evictions > MOST_REPLACEMENTS : !bench.hasMoreFor(error.kind, attempt)) throw error;
       const { origin: _, ...reached } = await load();
       await checkpoints.save({ ...reached, attempt: attempt + 1, origin: reached });
-      context.progress(`the estimate was too low (${error.kind}); going on with all that the class allows`);
+      context.progress(
+        isEvicted
+          ? 'the job was evicted; going on in a new one'
+          : `the estimate was too low (${error.kind}); going on with all that the class allows`,
+      );
       continue;
     }
 
@@ -70,6 +80,7 @@ export async function runJob(job: PwJob, bench: Bench, context: TaskContext): Pr
     await checkpoints.save({ ...reached, attempt: attempt + 1, origin: reached });
     await result.release();
 
+    parts++;
     if (pwLog.moves > 0) Object.assign(best, { accuracyRy: Number.POSITIVE_INFINITY, part: parts });
     else if (pwLog.cycle.accuracyRy < best.accuracyRy)
       Object.assign(best, { accuracyRy: pwLog.cycle.accuracyRy, part: parts });

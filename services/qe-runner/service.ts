@@ -8,7 +8,7 @@ import { findInstallation, type Installation } from './installation.ts';
 import { mostUsefulRanks } from './layout.ts';
 import type { Bench } from './part.ts';
 import { runJob, versionClash } from './run.ts';
-import { sizeInClass, sizeOnCores } from './sizing.ts';
+import { ranksWithin, sizeInClass, sizeOnCores } from './sizing.ts';
 
 type Sizing = Pick<Bench, 'withSize' | 'hasMoreFor'>;
 
@@ -35,7 +35,8 @@ export const createService: ServiceFactory = async ({ config, files }) => {
     }
     const qe = await installation();
     if (qe.version !== job.engineVersion) throw versionClash(resourceClass.name, qe.version, job);
-    const most = qe.parallel ? Math.min(mostUsefulRanks(job), resourceClass.cores ?? config.cores) : 1;
+    const useful = qe.parallel ? Math.min(mostUsefulRanks(job), resourceClass.cores ?? config.cores) : 1;
+    const most = ranksWithin(job, useful, process.constrainedMemory(), resourceClass.name);
     return {
       withSize: (_, work) =>
         cores.lend(most, signal, (ranks) => work(sizeOnCores(job, ranks, resourceClass.timeLimitMinutes))),

@@ -1,6 +1,6 @@
 import { volumeOf } from '#lib/crystal/lattice.ts';
 import type { ResourceClass } from '#lib/execution/classes.ts';
-import type { Resources } from '#lib/execution/executor.ts';
+import { ExecutionFailure, type Resources } from '#lib/execution/executor.ts';
 import type { PwJob } from '#lib/tasks/qe-runner.ts';
 import { ANGSTROM_PER_BOHR } from '#lib/units.ts';
 import { mostUsefulRanks, poolsFor } from './layout.ts';
@@ -22,6 +22,23 @@ export function sizeOnCores(job: PwJob, ranks: number, timeLimitMinutes = Number
   const pools = poolsFor(ranks, job.irreducibleKPoints);
   const memoryGiB = memoryOf(job, ranks, pools);
   return { cores: ranks, ranks, pools, threads: 1, gpus: 0, memoryGiB, seconds: 60 * timeLimitMinutes };
+}
+
+/**
+ * The most ranks, up to `wanted`, whose arrays alone fit in a worker's memory limit, which is 0 where it has none.
+ * At that limit the kernel would kill the worker, with all its other tasks.
+ */
+export function ranksWithin(job: PwJob, wanted: number, limitBytes: number, className: string): number {
+  if (limitBytes === 0) return wanted;
+  for (let ranks = wanted; ranks > 0; ranks--)
+    if (arrayBytesOf(job, Math.min(ranks, job.irreducibleKPoints)) <= limitBytes) return ranks;
+  const [needed, limit] = [arrayBytesOf(job, 1), limitBytes].map((bytes) => (bytes / 2 ** 30).toFixed(1));
+  throw new ExecutionFailure(
+    'out-of-memory',
+    className,
+    `pw.x would need about ${needed} GiB of memory for its arrays alone, and the worker is limited to ${limit} GiB`,
+    "Raise the worker's memory limit, or send calculations of this size to a larger class",
+  );
 }
 
 /** The first attempt asks for what the calculation should need. Later ones get all the time and memory of the class. */
@@ -50,8 +67,12 @@ export function sizeInClass(job: PwJob, limits: BatchClass, attempt: number): Si
 export const stopAfterSeconds = ({ seconds }: Size): number =>
   seconds - Math.max(0.1 * seconds, Math.min(120, seconds / 2));
 
-/** In GiB, in quarters: twice the largest arrays of pw.x, of complex numbers of 16 bytes, and the program itself. */
-function memoryOf({ input, irreducibleKPoints }: PwJob, ranks: number, pools: number): number {
+/** In GiB, in quarters: twice the largest arrays, and the program itself. */
+const memoryOf = (job: PwJob, ranks: number, pools: number): number =>
+  Math.ceil(4 * ((2 * arrayBytesOf(job, pools)) / 2 ** 30 + 0.25 * (ranks + 1))) / 4;
+
+/** The largest arrays of pw.x, of complex numbers of 16 bytes. */
+function arrayBytesOf({ input, irreducibleKPoints }: PwJob, pools: number): number {
   const { structure, system } = input;
   const atoms = structure.sites.length;
   const planeWavesBelow = (cutoffRy: unknown) =>
@@ -63,5 +84,5 @@ function memoryOf({ input, irreducibleKPoints }: PwJob, ranks: number, pools: nu
   const fields = pools * (100 + 60 * spins);
   const numbers =
     vectors * planeWavesBelow(system.ecutwfc) + fields * planeWavesBelow(system.ecutrho ?? 4 * Number(system.ecutwfc));
-  return Math.ceil(4 * ((2 * 16 * numbers) / 2 ** 30 + 0.25 * (ranks + 1))) / 4;
+  return 16 * numbers;
 }

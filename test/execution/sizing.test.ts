@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { keyOf } from '#lib/tasks/call.ts';
 import { runPw } from '#lib/tasks/qe-runner.ts';
-import { sizeInClass, stopAfterSeconds } from '../../services/qe-runner/sizing.ts';
+import { ranksWithin, sizeInClass, stopAfterSeconds } from '../../services/qe-runner/sizing.ts';
 
 /** With the density and the cutoffs of silicon. */
 function calculation(atoms: number, irreducibleKPoints: number, coreSeconds: number) {
@@ -46,6 +46,12 @@ test('no job exceeds its class, a second attempt gets all of it, and pw.x stops 
     expect(stopAfterSeconds(first)).toBeLessThan(first.seconds);
   });
   await fc.assert(property, { seed: 1 });
+});
+
+test("under a worker's memory limit, a calculation gets fewer ranks, or fails if one is too many", () => {
+  const within = (gibibytes: number) => ranksWithin(calculation(128, 4, 50_000), 4, gibibytes * 2 ** 30, 'cpu');
+  expect([0, 64, 10].map(within)).toEqual([4, 4, 1]);
+  expect(() => within(2)).toThrow(/limited to 2.0 GiB \(out-of-memory, in the resource class cpu\)/);
 });
 
 test('the estimate is no part of the key', () => {

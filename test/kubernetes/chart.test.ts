@@ -152,6 +152,7 @@ test.each([
   [{ replicas: 2 }, /'replicas' not allowed/],
   [{ workers: { gpu: {} } }, /workers.gpu belongs to no resource class. The classes are: cpu/],
   [{ workers: { cpu: toZero } }, /planning a study needs one/],
+  [{ workers: { cpu: { replicas: 0 } } }, /planning a study needs one/],
   [{ workers: { cpu: { autoscaling: { minReplicas: 3, maxReplicas: 2 } } } }, /minReplicas above maxReplicas/],
   [{ services: { planner: toZero } }, /services\/planner\/autoscaling/],
   [{ execution: { classes: { big: { executor: 'slurm' } } } }, /big\/executor/],

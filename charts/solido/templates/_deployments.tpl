@@ -26,13 +26,13 @@ each resource class takes. Each has its service and pod settings, and a worker a
       {{- $pod = mergeOverwrite $pod $cores (deepCopy $.Values.localWorkers) }}
     {{- end }}
     {{- $pod = mergeOverwrite $pod (deepCopy $own) }}
-    {{- $alwaysOn = or $alwaysOn (not $pod.autoscaling) (gt (int (dig "autoscaling" "minReplicas" 0 $pod)) 0) }}
+    {{- $alwaysOn = or $alwaysOn (gt (int (dig "autoscaling" "minReplicas" $pod.replicas $pod)) 0) }}
     {{- $worker := dict "service" $service "class" $name "pod" $pod "submitsJobs" (eq $executor "kubernetes") }}
     {{- $_ := set $all (printf "%s-%s" $service $name) $worker }}
     {{- $served = append $served $name }}
   {{- end }}
   {{- if not $alwaysOn }}
-    {{- fail (printf "Every class that takes %s can scale to zero, but planning a study needs one %s worker. Give one class minReplicas: 1, or add a small class without autoscaling." $work $service) }}
+    {{- fail (printf "Every class that takes %s has no replicas or can scale to zero, but planning a study needs one %s worker. Give one class replicas: 1 or minReplicas: 1, or add a small class without autoscaling." $work $service) }}
   {{- end }}
 {{- end }}
 {{- range $name, $_ := .Values.workers }}

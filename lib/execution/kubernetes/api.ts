@@ -3,7 +3,15 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
 import { createInterface } from 'node:readline';
 import { json, text } from 'node:stream/consumers';
-import { ApiException, BatchV1Api, CoreV1Api, KubeConfig } from '@kubernetes/client-node';
+import {
+  ApiException,
+  BatchV1Api,
+  CoreV1Api,
+  createConfiguration,
+  KubeConfig,
+  type Middleware,
+  ServerConfiguration,
+} from '@kubernetes/client-node';
 import { z } from 'zod';
 import { defined, messageOf } from '../../errors.ts';
 
@@ -28,6 +36,14 @@ export const selectorOf = (labels: Record<string, string>): string =>
 /** A connection that a firewall has dropped looks like one with nothing to say. */
 export const LONGEST_SILENCE_SECONDS = 90;
 
+const timeLimit: Middleware = {
+  async pre(request) {
+    request.setSignal(AbortSignal.timeout(LONGEST_SILENCE_SECONDS * 1000));
+    return request;
+  },
+  post: async (response) => response,
+};
+
 /** Returns nothing when there is no kubeconfig and this is no pod. */
 export function connectApi(): Api | undefined {
   const config = new KubeConfig();
@@ -48,9 +64,14 @@ export function connectApi(): Api | undefined {
     return response;
   }
 
+  const typed = createConfiguration({
+    baseServer: new ServerConfiguration(server, {}),
+    authMethods: { default: config },
+    promiseMiddleware: [timeLimit],
+  });
   return {
-    batch: config.makeApiClient(BatchV1Api),
-    core: config.makeApiClient(CoreV1Api),
+    batch: new BatchV1Api(typed),
+    core: new CoreV1Api(typed),
     server,
     ownNamespace: config.getContextObject(config.getCurrentContext())?.namespace || 'default',
     // The client's typed calls leave out fields that they do not know, so a misspelt one would pass in silence.

@@ -16,7 +16,7 @@ import {
   jobName,
 } from '../executor.ts';
 import { connectApi, isRefusal, jobsPath, reasonOf, statusCodeOf } from './api.ts';
-import { follow, type Site } from './follow.ts';
+import { follow, type Site, Unwatched } from './follow.ts';
 import { watchJobs } from './job-watch.ts';
 import { jobManifest, type NamedClass } from './manifest.ts';
 import { StagingOrder } from './stage-protocol.ts';
@@ -41,7 +41,8 @@ export function kubernetesExecutor(settings: NamedClass, config: Config, files: 
       const report = await follow(site, submitted, job.resources, watcher);
       return { ...JobReport.parse(JSON.parse((await files.read(report)).toString())), release };
     } catch (error) {
-      if (error instanceof ExecutionFailure || isCancelled(watcher.signal)) await release();
+      const hasFailed = error instanceof ExecutionFailure && !(error instanceof Unwatched);
+      if (hasFailed || isCancelled(watcher.signal)) await release();
       watcher.signal.throwIfAborted();
       throw error;
     }

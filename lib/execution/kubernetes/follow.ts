@@ -18,6 +18,11 @@ export interface Site {
   settings: NamedClass;
 }
 
+/** The runner cannot see the Job, which may well be running, so it is left to be adopted. */
+export class Unwatched extends ExecutionFailure {}
+
+type Finding = Fault & { final?: boolean; unwatched?: boolean };
+
 /** Some troubles change no object, so a job that is not running is looked into this often. */
 const INQUIRY_MS = { first: 2000, longest: 60_000 };
 /** The result does not wait longer for the last lines of a log. */
@@ -50,14 +55,13 @@ export async function follow(
   };
   const inquiry = { due: Date.now() + INQUIRY_MS.first, pause: INQUIRY_MS.first };
   let troubled: { kind: Fault['kind']; since: number } | undefined;
-  const failure = ({ kind, cause, remedy }: Fault) => new ExecutionFailure(kind, settings.name, cause, remedy);
+  const failure = ({ kind, cause, remedy, unwatched }: Finding) =>
+    new (unwatched ? Unwatched : ExecutionFailure)(kind, settings.name, cause, remedy);
 
   try {
     while (true) {
       watcher.signal.throwIfAborted();
       changed = Promise.withResolvers();
-      const refusal = watch.refusal();
-      if (refusal) throw failure({ kind: 'refused', cause: `Kubernetes does not let the runner watch: ${refusal}` });
       const job = watch.job(uid);
       pod = job?.spec?.suspend ? undefined : (watch.pod(uid) ?? pod);
       const main = () => stateOfContainer(pod, CONTAINERS.main);
@@ -102,7 +106,10 @@ async function inquire(
   state: JobState,
   pod: V1Pod | undefined,
   resources: Resources,
-): Promise<(Fault & { final?: boolean }) | undefined> {
+): Promise<Finding | undefined> {
+  const refusal = watch.refusal();
+  if (refusal)
+    return { kind: 'refused', cause: `Kubernetes does not let the runner watch: ${refusal}`, unwatched: true };
   const [name, uid] = [defined(submitted.metadata?.name), defined(submitted.metadata?.uid)];
   const job = watch.job(uid);
   // The two watches run apart, and either may lag.
@@ -122,7 +129,7 @@ async function inquire(
   }
 
   if (state.is === 'stuck') return state;
-  if (state.is === 'unplaced' && !(await waitsForBusyNode(api, state.reasons, settings.nodeSelector, resources)))
+  if (state.is === 'unplaced' && !(await waitsForBusyNode(api, state.reasons, defined(pod), settings, resources)))
     return { kind: 'unschedulable', cause: `No node of the cluster can take the job's pod: ${state.reasons}` };
   // Only events say why a pod was not admitted, or why its volumes do not come.
   const isUnstarted = state.is === 'going' && stateOfContainer(pod, CONTAINERS.in)?.waiting;

@@ -21,6 +21,8 @@ const INHERITED = ['AWS_REGION', 'OTEL_EXPORTER_OTLP_ENDPOINT', 'OTEL_EXPORTER_O
 const mebibytes = (gibibytes: number) => `${Math.ceil(gibibytes * 1024)}Mi`;
 /** Kubernetes would replace $(NAME) with a variable, and $$ with $. */
 const verbatim = (text: string) => text.replaceAll('$', () => '$$');
+/** Anybody who may read Jobs could read the token or password before the @ of a URL. */
+const unlessSecret = (value = '') => (/(^|\/\/)[^/]*@/.test(value) ? undefined : value);
 
 /** `order` is the stored document that tells the staging containers what to move. */
 export function jobManifest(job: BatchJob, order: FileRef, settings: NamedClass, config: Config): V1Job {
@@ -119,9 +121,8 @@ function stagingContainer(direction: 'in' | 'out', order: FileRef, settings: Nam
   const { traceparent, tracestate } = traceContext();
   const env = {
     SOLIDO_DATA: config.data,
-    // Anybody who may read Jobs could read a password in one.
-    SOLIDO_FILES_URL: URL.parse(config.filesUrl ?? '')?.password ? undefined : config.filesUrl,
-    ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
+    SOLIDO_FILES_URL: unlessSecret(config.filesUrl),
+    ...Object.fromEntries(INHERITED.map((name) => [name, unlessSecret(process.env[name])])),
     TRACEPARENT: traceparent,
     TRACESTATE: tracestate,
   };

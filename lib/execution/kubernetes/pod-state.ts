@@ -83,6 +83,12 @@ function memoryFault(pod: V1Pod, { memoryGiB }: Resources): Fault | undefined {
 
 function podFault(pod: V1Pod, { seconds }: Resources): Fault | undefined {
   const { phase, reason, message } = pod.status ?? {};
+  if (reason === 'DeadlineExceeded' && stateOfContainer(pod, CONTAINERS.main)?.terminated?.exitCode === 0)
+    return {
+      kind: 'staging',
+      cause: "The job had ended, but its results were not stored before the pod's deadline",
+      remedy: 'Check that jobs reach the file store, or raise staging.minutes of the class',
+    };
   if (reason === 'DeadlineExceeded')
     return { kind: 'deadline', cause: `The job passed its time limit of ${Number((seconds / 60).toFixed(2))} minutes` };
   if (reason === 'Evicted' && /emptydir|ephemeral/i.test(message ?? ''))

@@ -45,7 +45,7 @@ export const KubernetesClass = z.strictObject({
   /** Each is laid over defaults that meet the "restricted" Pod Security Standard. */
   podSecurityContext: Fields.default({}),
   securityContext: Fields.default({}),
-  /** How long an image may fail to come, or a pod may fit no node of the cluster, before that is a failure. */
+  /** How long an image may fail to come, a pod may fit no node, or the watch may be refused, before that is a failure. */
   patienceSeconds: z.number().min(0).default(600),
 });
 export type KubernetesClass = z.infer<typeof KubernetesClass>;
