@@ -63,7 +63,7 @@ export interface BatchResult extends JobReport {
 }
 
 export interface Executor {
-  /** Rejects with an `ExecutionFailure` when the machinery failed, and leaves no job behind then. */
+  /** Rejects with an `ExecutionFailure` when the machinery failed, and then leaves no job that it can see. */
   run(job: BatchJob, watcher: JobWatcher): Promise<BatchResult>;
   close(): Promise<void>;
 }

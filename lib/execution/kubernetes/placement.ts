@@ -26,12 +26,18 @@ export async function waitsForBusyNode(
   const nodes = await api.core.listNode({ labelSelector }).catch(() => undefined);
   // The pod's tolerations include those that admission has added to the class's.
   const tolerations = pod.spec?.tolerations ?? [];
-  return nodes?.items.some((node) => couldHold(node, resources, scratchGiB) && admits(node, tolerations)) ?? true;
+  return nodes?.items.some((node) => couldHold(node, resources, scratchGiB, tolerations)) ?? true;
 }
 
-function couldHold({ status }: V1Node, { cores, memoryGiB, gpus }: Resources, scratchGiB: number): boolean {
-  const has = (resource: string) => Number(quantityToScalar(status?.allocatable?.[resource] ?? '0'));
+export function couldHold(
+  node: V1Node,
+  { cores, memoryGiB, gpus }: Resources,
+  scratchGiB: number,
+  tolerations: V1Toleration[],
+): boolean {
+  const has = (resource: string) => Number(quantityToScalar(node.status?.allocatable?.[resource] ?? '0'));
   return (
+    admits(node, tolerations) &&
     has('cpu') >= cores &&
     has('memory') >= memoryGiB * 2 ** 30 &&
     has('nvidia.com/gpu') >= gpus &&

@@ -27,8 +27,10 @@ export const run = (invocation: Invocation, request: string, options: Asking & {
 
     // The install is not part of the study's time, and its progress would disturb the study's.
     const { config } = invocation;
-    if (!config.natsUrl && !config.qeBin && !config.executionFile && previews.some(({ firstInput }) => firstInput))
-      await ensureEngine('qe', config);
+    if (!config.natsUrl && !config.executionFile && previews.some(({ firstInput }) => firstInput)) {
+      if (!config.qeBin) await ensureEngine('qe', config);
+      await ensureEngine('python', config);
+    }
     await call(caller, submitStudy, { id, plan, destination });
     return follow(caller, id, destination);
   });
