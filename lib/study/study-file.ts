@@ -15,7 +15,8 @@ const StudyFile = Study.extend({ materials: listOf(MaterialRequest, 'formula'), 
 export function parseStudyFile(text: string, name: string): Study {
   let document: unknown;
   try {
-    document = parse(text, { logLevel: 'error' });
+    // Text pasted from a page has no-break spaces, which YAML takes for letters.
+    document = parse(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), { logLevel: 'error' });
   } catch (error) {
     throw new Rejection(`${name} is not valid YAML: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}.`);
   }

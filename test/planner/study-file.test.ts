@@ -7,6 +7,7 @@ const ready = (text: string) => readySteps(parseStudyFile(text, 'study.yaml'), [
 test('bare names stand for a formula and a recipe, whatever the line ends', () => {
   const study = { materials: [{ formula: 'Si' }], steps: [{ recipe: 'relax' }] };
   expect(parseStudyFile('materials: [Si]\r\n\r\nsteps:\r\n  - relax\r\n', 'study.yaml')).toEqual(study);
+  expect(parseStudyFile('materials:\u00a0[Si]\rsteps: [relax]\r', 'study.yaml')).toEqual(study);
 });
 
 test.each([
