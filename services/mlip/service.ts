@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Rejection } from '#lib/errors.ts';
 import { classesServed, loadExecution, type ResourceClass } from '#lib/execution/classes.ts';
 import { choosePotential, chooseTheory, runPotential } from '#lib/tasks/mlip.ts';
@@ -17,6 +18,9 @@ const BATCH_ATOMS = { cpu: 64, gpu: 1000 };
 
 /** How many tasks are held for each worker or job, to make batches of. */
 const TASKS_HELD = { cpu: 8, gpu: 64 };
+
+/** A warm worker would otherwise leave with the first of several tasks that were sent together. */
+const GATHERING_MS = 100;
 
 export const createService: ServiceFactory = async ({ config, files }) => {
   const settings = readSettings(config);
@@ -44,7 +48,14 @@ export const createService: ServiceFactory = async ({ config, files }) => {
         // Tenants do not share a batch, so none waits for another's slowest relaxation.
         const group = JSON.stringify([context.tenant, entry.name, potential.checksum]);
         const atoms = request.structure.sites.length;
-        return batcher.submit(group, { job, context }, atoms, engine.runnerFor(potential), context.signal);
+        const run = engine.runnerFor(potential);
+        return batcher.submit(
+          group,
+          { job, context },
+          atoms,
+          (batch) => sleep(GATHERING_MS).then(() => run(batch)),
+          context.signal,
+        );
       },
       places * TASKS_HELD[scale],
     );
