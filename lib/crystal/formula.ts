@@ -1,5 +1,6 @@
 import { Rejection } from '../errors.ts';
 import { elementOf } from './elements.ts';
+import { gcd } from './integers.ts';
 import type { Structure } from './structure.ts';
 
 /** Amount of each element, in the order written. */
@@ -46,7 +47,6 @@ export function formatFormula(composition: Composition): string {
 export function reduced(composition: Composition): Composition {
   const amounts = Object.values(composition);
   if (!amounts.every(Number.isInteger)) return composition;
-  const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
   const divisor = amounts.reduce(gcd, 0);
   return Object.fromEntries(Object.entries(composition).map(([element, amount]) => [element, amount / divisor]));
 }

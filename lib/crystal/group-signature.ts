@@ -1,9 +1,9 @@
+import { gcd } from './integers.ts';
 /** Names a space group by properties of its operations that no choice of right-handed primitive cell or origin changes. */
 import { primitiveOperationsOf } from './moyo.ts';
 import type { Operation } from './operations.ts';
 import { add, apply, determinant, dot, type Mat3, trace, transpose, type Vec3 } from './vector.ts';
 
-const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 const commonFactor = (vector: Vec3, number: number) => gcd(gcd(gcd(number, vector[0]), vector[1]), vector[2]);
 
 /** The whole vectors modulo `n`. */

@@ -1,6 +1,5 @@
+import { gcd } from './integers.ts';
 import { apply, dot, inverse, type Mat3, norm, scale, subtract, transpose, triple, type Vec3 } from './vector.ts';
-
-const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
 export const coprime = (indices: Vec3): Vec3 => triple((i) => indices[i] / indices.reduce(gcd, 0) + 0);
 
